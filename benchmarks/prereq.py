@@ -8,7 +8,7 @@ import xlbridge
 from benchmarks.measuring import command, faster, fits_in, heading, seconds
 from benchmarks.peers.prereq import plain_markov, plain_regressions
 from benchmarks.peers.prototypes import prototype
-from xlbridge.prereq.maths import associations
+from xlbridge.analyses.prereq.maths import associations
 
 simulate = prototype("prerequisites/simulate").simulate
 

@@ -12,7 +12,7 @@ import pandas as pd
 import xlbridge
 from benchmarks.measuring import faster, fits_in, heading, python, row, seconds, within
 from benchmarks.peers.ranking import by_choix, by_evalica
-from xlbridge.ranking.planner.simulation import Setting, simulate
+from xlbridge.analyses.plan.simulation import Setting, simulate
 
 GLMNET = """
 suppressMessages(library(glmnet))

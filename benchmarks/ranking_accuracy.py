@@ -12,7 +12,7 @@ from scipy.stats import spearmanr
 import xlbridge
 from benchmarks.peers.prototypes import prototype
 from benchmarks.ranking import tables
-from xlbridge.ranking.planner.simulation import Setting, simulate
+from xlbridge.analyses.plan.simulation import Setting, simulate
 
 SEEDS = range(30)
 DESIGNS = {"Full": (0.3, 0.06, 0.05), "Sparse": (0.1, 0.01, 0.05), "Full, no bias": (0.3, 0.06, 0)}

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 import xlbridge
-from xlbridge.rules.example import CARS, designs
+from xlbridge.analyses.rules.example import CARS, designs
 
 RUNS = 500
 

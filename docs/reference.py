@@ -2,9 +2,10 @@
 
 from pathlib import Path
 
-from xlbridge import cli
 from xlbridge.catalog import ANALYSES
-from xlbridge.declaring import BATCH_OPTIONS, READING_OPTIONS
+from xlbridge.cli import commands as cli
+from xlbridge.core.options import BATCH_OPTIONS
+from xlbridge.core.overrides import READING_OPTIONS
 from xlbridge.udfs.guide import argument_help, signature
 
 PAGE = Path(__file__).with_suffix(".md")

@@ -9,7 +9,7 @@ from unittest.mock import Mock
 import pytest
 
 from tests.support import need
-from xlbridge import cli
+from xlbridge.cli import commands as cli
 
 
 @pytest.fixture(scope="session")

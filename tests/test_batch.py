@@ -11,7 +11,8 @@ import openpyxl
 import pytest
 
 from tests.support import write_csv, write_xlsx
-from xlbridge import batch, running
+from xlbridge.cli import batch
+from xlbridge.cli import output as running
 
 LOW = [["sample", "a", "b", "c"], ["A", 1, 1, 2], ["B", 5, 1, 1]]
 HIGH = [["sample", "a", "b", "c"], ["A", 5, 5, 4], ["B", 5, 5, 5]]
@@ -131,7 +132,8 @@ def test_the_progress_bar_steps_aside_for_a_printed_line():
     pty = pytest.importorskip("pty")
     script = """if True:
         import sys, time
-        from xlbridge import progress, terminal
+        from xlbridge.core import progress
+        from xlbridge.cli import terminal
         terminal._PATIENCE_SECONDS = 0
         with terminal.showing_progress() as aside:
             progress.announce("1 of 2 files", 0.5)

@@ -11,8 +11,9 @@ import xlbridge
 from tests.strictness import check_package
 from tests.support import parts
 from xlbridge.catalog import ANALYSES
-from xlbridge.declaring import READING_OPTIONS, TABLE
-from xlbridge.reading.ranges import Range
+from xlbridge.core.options import TABLE
+from xlbridge.core.overrides import READING_OPTIONS
+from xlbridge.formats.ranges import Range
 from xlbridge.udfs.formulas import FORMULAS, evaluate
 
 EXAMPLES = [name for name, analysis in ANALYSES.items() if analysis.example]

@@ -84,6 +84,6 @@ def test_heavy_libraries_are_loaded_only_when_needed(tmp_path):
     assert b"numpy" not in python("-c", loaded + "import xlbridge").stderr
     path = write_csv(tmp_path / "in.csv", RATINGS)
     modules = python(
-        "-c", loaded + "import xlbridge.cli as c; c.main()", "classes", path, "--scale=-3..3"
+        "-c", loaded + "import xlbridge.cli.commands as c; c.main()", "classes", path, "--scale=-3..3"
     ).stderr.split()
     assert b"openpyxl" in modules and not {b"pandas", b"scipy", b"rich"} & set(modules)

@@ -13,7 +13,7 @@ import pytest
 from openpyxl.formula import Tokenizer
 
 from tests.support import need
-from xlbridge.reading.ranges import Range
+from xlbridge.formats.ranges import Range
 from xlbridge.udfs.formulas import FORMULAS, evaluate
 
 ROOT = Path(__file__).parents[1]

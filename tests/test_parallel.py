@@ -7,7 +7,8 @@ import sys
 import pytest
 from distributed import LocalCluster
 
-from xlbridge import InputError, parallel, progress
+from xlbridge import InputError
+from xlbridge.core import parallel, progress
 
 PLAN = (
     "plan",
@@ -56,13 +57,13 @@ def test_a_cluster_does_the_work_and_gives_the_same_result(command):
 
 
 def test_a_cluster_without_workers_is_refused(monkeypatch):
-    monkeypatch.setattr("xlbridge.cluster._CONNECT_SECONDS", 1)
+    monkeypatch.setattr("xlbridge.core.cluster._CONNECT_SECONDS", 1)
     with local_cluster(0) as cluster, pytest.raises(InputError, match="has no workers"):
         parallel.run_all(abs, [1], "", None, cluster.scheduler_address)
 
 
 def test_a_scheduler_that_does_not_answer_gets_one_sentence(command, monkeypatch):
-    monkeypatch.setattr("xlbridge.cluster._CONNECT_SECONDS", 0.3)
+    monkeypatch.setattr("xlbridge.core.cluster._CONNECT_SECONDS", 0.3)
     with socket.socket() as closed:  # bound but not listening, so nothing else can have this port
         closed.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{closed.getsockname()[1]}"

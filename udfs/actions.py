@@ -11,14 +11,16 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import IO, TYPE_CHECKING, Any
 
-from xlbridge import progress
 from xlbridge.catalog import ANALYSES
-from xlbridge.declaring import SWITCH, TABLE, Analysis, Button, Option
-from xlbridge.errors import InputError
+from xlbridge.core import progress
+from xlbridge.core.declarations import Analysis, Button
+from xlbridge.core.errors import InputError
+from xlbridge.core.messages import worded
+from xlbridge.core.options import SWITCH, TABLE, Option
 from xlbridge.udfs.guide import guide
 
 if TYPE_CHECKING:
-    from xlbridge.reading.ranges import Range
+    from xlbridge.formats.ranges import Range
     from xlbridge.report.model import Block, Report
 
 
@@ -67,8 +69,8 @@ def run(action_id: str, answers: Sequence["Range | str | None"], taken: Collecti
     try:
         report = action.analysis.run(*data, **action.button.fixed, **options).report()
     except InputError as error:
-        raise action.analysis.in_own_words(error, action.button.names_by_flag) from None
-    reword = partial(action.analysis.remark_in_own_words, names=action.button.names_by_flag)
+        raise error.at(action.button.door) from None
+    reword = partial(worded, door=action.button.door)
     sheets = [replace(sheet, blocks=[_reworded(block, reword) for block in sheet.blocks]) for sheet in report.sheets]
     return _drawn(replace(report, sheets=sheets), taken)
 

@@ -6,12 +6,13 @@ from functools import cached_property, lru_cache
 from itertools import zip_longest
 from typing import Any
 
-from xlbridge.arrays import Rows, plain_values
 from xlbridge.catalog import ANALYSES
-from xlbridge.declaring import TABLE, Analysis, Formula, Option
-from xlbridge.errors import InputError
-from xlbridge.reading.cells import ErrorValue, label
-from xlbridge.reading.ranges import Range
+from xlbridge.core.arrays import Rows, plain_values
+from xlbridge.core.declarations import Analysis, Formula
+from xlbridge.core.errors import InputError
+from xlbridge.core.options import TABLE, Option
+from xlbridge.formats.ranges import Range
+from xlbridge.tables.cells import ErrorValue, label
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,7 @@ def evaluate(name: str, arguments: Sequence[Range | None]) -> Rows | ErrorValue:
                 values[option.name] = _value(option, argument)
         result = entry.function(**values)
     except InputError as error:
-        raise entry.analysis.in_own_words(error, entry.formula.names_by_flag) from None
+        raise error.at(entry.formula.door) from None
     if isinstance(result, dict):
         return [list(result), *map(list, zip(*map(plain_values, result.values()), strict=True))]
     return result or [[None]]
@@ -68,5 +69,5 @@ def _value(option: Option[Any], given: Range | None) -> object:
 def _checked(option: Option[Any], cells: tuple[str, ...]) -> object:
     """`cells` have 15 digits, as a spreadsheet shows them, so a computed 0.1 + 0.2 is 0.3."""
     if len(cells) > 1 and not option.kind.is_list:
-        raise InputError(f"{option.flag} must be one value, not a range of {len(cells):,}.")
+        raise InputError(f"{option.flag} must be one value, not a range of {len(cells):,}")
     return option.check_if_given(cells if len(cells) > 1 else cells[0] if cells else option.default)

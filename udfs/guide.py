@@ -1,8 +1,9 @@
 """What the Help button shows: a sheet of every button and formula, built from the catalog."""
 
-from xlbridge.arrays import text_column
 from xlbridge.catalog import ANALYSES
-from xlbridge.declaring import Formula, Option
+from xlbridge.core.arrays import text_column
+from xlbridge.core.declarations import Formula
+from xlbridge.core.options import Option
 from xlbridge.report.model import Block, Field, Report, Sheet, Table, Text
 
 _OPENING = (

@@ -15,12 +15,12 @@ from openpyxl.worksheet.formula import ArrayFormula
 from openpyxl.worksheet.properties import PageSetupProperties
 
 from xlbridge.catalog import ANALYSES
-from xlbridge.declaring import Check
-from xlbridge.mark import RESULT_MARK
-from xlbridge.reading.addresses import Area
+from xlbridge.core.declarations import Check
+from xlbridge.core.mark import RESULT_MARK
 from xlbridge.report import palette, styles
 from xlbridge.report.styles import Look, Pen
 from xlbridge.report.targets import write_file
+from xlbridge.tables.addresses import Area
 
 _FIRST_ROW = 6
 _CELL = Look(format="General", align="center", rule_below=True)

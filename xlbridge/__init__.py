@@ -4,18 +4,18 @@ import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from xlbridge.errors import InputError
+from xlbridge.core.errors import InputError
 
 if TYPE_CHECKING:
-    from xlbridge.classes.analysis import decision_classes
-    from xlbridge.kansei.analysis import kansei_study
-    from xlbridge.prereq.analysis import prerequisites
-    from xlbridge.quantile.analysis import quantile_regression, quantile_tree
-    from xlbridge.quantile.estimator import QuantileTreeRegressor
-    from xlbridge.ranking.analysis import rank_items
-    from xlbridge.ranking.planner.analysis import plan_study
-    from xlbridge.reading.frames import read_table
-    from xlbridge.rules.analysis import decision_rules
+    from xlbridge.analyses.classes.analysis import decision_classes
+    from xlbridge.analyses.kansei.analysis import kansei_study
+    from xlbridge.analyses.plan.analysis import plan_study
+    from xlbridge.analyses.prereq.analysis import prerequisites
+    from xlbridge.analyses.quantile.analysis import quantile_regression, quantile_tree
+    from xlbridge.analyses.quantile.estimator import QuantileTreeRegressor
+    from xlbridge.analyses.rank.analysis import rank_items
+    from xlbridge.analyses.rules.analysis import decision_rules
+    from xlbridge.formats.read_table import read_table
 
 # A wheel holds udfs/ as xlbridge.udfs. In a checkout it stands beside this folder instead.
 if not os.path.isdir(os.path.join(__path__[0], "udfs")):
@@ -38,16 +38,16 @@ __all__ = [
 
 # Each is imported on first use, so that `import xlbridge` loads no heavy library.
 _HOMES = {
-    "decision_classes": "xlbridge.classes.analysis",
-    "decision_rules": "xlbridge.rules.analysis",
-    "kansei_study": "xlbridge.kansei.analysis",
-    "prerequisites": "xlbridge.prereq.analysis",
-    "quantile_regression": "xlbridge.quantile.analysis",
-    "quantile_tree": "xlbridge.quantile.analysis",
-    "QuantileTreeRegressor": "xlbridge.quantile.estimator",
-    "plan_study": "xlbridge.ranking.planner.analysis",
-    "rank_items": "xlbridge.ranking.analysis",
-    "read_table": "xlbridge.reading.frames",
+    "decision_classes": "xlbridge.analyses.classes.analysis",
+    "decision_rules": "xlbridge.analyses.rules.analysis",
+    "kansei_study": "xlbridge.analyses.kansei.analysis",
+    "prerequisites": "xlbridge.analyses.prereq.analysis",
+    "quantile_regression": "xlbridge.analyses.quantile.analysis",
+    "quantile_tree": "xlbridge.analyses.quantile.analysis",
+    "QuantileTreeRegressor": "xlbridge.analyses.quantile.estimator",
+    "plan_study": "xlbridge.analyses.plan.analysis",
+    "rank_items": "xlbridge.analyses.rank.analysis",
+    "read_table": "xlbridge.formats.read_table",
 }
 
 

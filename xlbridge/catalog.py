@@ -1,10 +1,10 @@
 """Every analysis. The command line, the add-ins and the reference page are built from this list."""
 
-from xlbridge.classes.declaration import CLASSES
-from xlbridge.kansei.declaration import KANSEI
-from xlbridge.prereq.declaration import PREREQ
-from xlbridge.quantile.declaration import QUANTILE
-from xlbridge.ranking.declaration import PLAN, RANK
-from xlbridge.rules.declaration import RULES
+from xlbridge.analyses.classes.declaration import CLASSES
+from xlbridge.analyses.kansei.declaration import KANSEI
+from xlbridge.analyses.prereq.declaration import PREREQ
+from xlbridge.analyses.quantile.declaration import QUANTILE
+from xlbridge.analyses.rank.declaration import PLAN, RANK
+from xlbridge.analyses.rules.declaration import RULES
 
 ANALYSES = {analysis.command: analysis for analysis in (CLASSES, RULES, KANSEI, RANK, PLAN, QUANTILE, PREREQ)}

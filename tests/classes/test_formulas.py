@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from xlbridge.reading.ranges import Range
+from xlbridge.formats.ranges import Range
 from xlbridge.udfs.formulas import FORMULAS, evaluate
 
 

@@ -7,8 +7,8 @@ import pytest
 
 from tests.classes import oracle
 from xlbridge import InputError, decision_classes
-from xlbridge.classes.example import simulate
-from xlbridge.classes.maths import patterns, rough
+from xlbridge.analyses.classes.example import simulate
+from xlbridge.analyses.classes.maths import patterns, rough
 
 METHODS = ("frequency", "vprs", "bayesian")
 

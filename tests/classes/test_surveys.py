@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support import column, write_csv, write_xlsx
-from xlbridge.reading.ranges import Range
+from xlbridge.formats.ranges import Range
 from xlbridge.udfs.formulas import evaluate
 
 KETTLES = ["Kettle A", "Kettle B", "Kettle C"]

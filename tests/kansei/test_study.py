@@ -11,10 +11,10 @@ import statsmodels.formula.api as smf
 from tests.strictness import check_package
 from tests.support import column, write_csv, write_xlsx
 from xlbridge import InputError, decision_classes, decision_rules, kansei_study
-from xlbridge.kansei import example
-from xlbridge.reading.files import File
-from xlbridge.reading.ranges import Range
-from xlbridge.rules.example import CARS, designs
+from xlbridge.analyses.kansei import example
+from xlbridge.analyses.rules.example import CARS, designs
+from xlbridge.formats.files import File
+from xlbridge.formats.ranges import Range
 from xlbridge.udfs import actions
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from xlbridge.prereq.example import simulate
+from xlbridge.analyses.prereq.example import simulate
 
 TREE = {"A": (), "B": ("A",), "C": ("A",), "D": ("B",), "E": (), "F": ("C", "E")}
 

@@ -11,9 +11,9 @@ import xlbridge
 from tests.prereq.classes import TREE, as_rows, found, planted, simulated
 from tests.strictness import check_package
 from tests.support import parts, write_xlsx
+from xlbridge.analyses.prereq.example import TRUTH
 from xlbridge.catalog import ANALYSES
-from xlbridge.prereq.example import TRUTH
-from xlbridge.reading.ranges import Range
+from xlbridge.formats.ranges import Range
 from xlbridge.udfs import actions
 from xlbridge.udfs.formulas import evaluate
 
@@ -78,7 +78,7 @@ def test_the_sheets_are_well_formed_beside_the_users_own(tmp_path, options):
 
 def test_the_function_keeps_its_name_and_the_default_method_imports_little():
     script = (
-        "import sys, xlbridge.prereq.analysis, xlbridge; xlbridge.prerequisites([['A', 'B'], [1, 0], [0, 1]]);"
+        "import sys, xlbridge.analyses.prereq.analysis, xlbridge; xlbridge.prerequisites([['A', 'B'], [1, 0], [0, 1]]);"
         "assert not {'sklearn', 'pandas', 'scipy.stats'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", script], check=True)

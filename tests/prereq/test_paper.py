@@ -10,7 +10,7 @@ from sklearn.tree import DecisionTreeRegressor
 
 import xlbridge
 from tests.prereq.classes import TREE, as_log, found, planted, simulated
-from xlbridge.prereq.maths import associations, markov
+from xlbridge.analyses.prereq.maths import associations, markov
 
 EXPERT = [["before", "after"], *map(list, sorted(planted(TREE)))]
 

@@ -11,11 +11,11 @@ from scipy.sparse import csgraph
 
 import xlbridge
 from tests.prereq.classes import TREE, as_log, found, own_items, planted, simulated, smooth, tables
-from xlbridge.prereq.example import simulate
-from xlbridge.prereq.maths import curves, graphs, tiered
-from xlbridge.prereq.maths.answers import Answers
-from xlbridge.prereq.maths.mastery import Mastery
-from xlbridge.prereq.maths.search import Link
+from xlbridge.analyses.prereq.example import simulate
+from xlbridge.analyses.prereq.maths import curves, graphs, tiered
+from xlbridge.analyses.prereq.maths.answers import Answers
+from xlbridge.analyses.prereq.maths.mastery import Mastery
+from xlbridge.analyses.prereq.maths.search import Link
 
 APART = dict.fromkeys("ABCDEFGH", ())
 

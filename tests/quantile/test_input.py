@@ -8,8 +8,9 @@ import pandas as pd
 import pytest
 
 from tests.support import column, write_csv, write_xlsx
-from xlbridge import InputError, progress, quantile_regression, quantile_tree
-from xlbridge.reading.ranges import Range
+from xlbridge import InputError, quantile_regression, quantile_tree
+from xlbridge.core import progress
+from xlbridge.formats.ranges import Range
 from xlbridge.udfs import actions
 from xlbridge.udfs.formulas import evaluate
 
@@ -180,7 +181,7 @@ def test_bare_new_rows_follow_the_predictors():
 
 
 def test_progress_rises_once_to_its_end_and_tells_the_time_left(monkeypatch):
-    monkeypatch.setattr("xlbridge.quantile.countdown.monotonic", itertools.count(0, 60).__next__)
+    monkeypatch.setattr("xlbridge.analyses.quantile.countdown.monotonic", itertools.count(0, 60).__next__)
     heard = []
     with progress.listening(lambda task, share: heard.append((task, share))):
         quantile_tree(table(), "pay").to_dict()

@@ -7,8 +7,8 @@ from scipy import stats
 import xlbridge
 from tests.quantile.oracle import least_loss, loss
 from tests.support import column
-from xlbridge.quantile.maths.linear import Regression
-from xlbridge.quantile.maths.loss import sample_quantile
+from xlbridge.analyses.quantile.maths.linear import Regression
+from xlbridge.analyses.quantile.maths.loss import sample_quantile
 
 
 def awkward(kind, rows, seed):

@@ -9,7 +9,7 @@ import pytest
 from tests.strictness import check_package
 from tests.support import parts, write_xlsx
 from xlbridge import quantile_tree
-from xlbridge.quantile.example import simulate
+from xlbridge.analyses.quantile.example import simulate
 
 
 def texts(sheet):

@@ -9,14 +9,14 @@ from sklearn.utils.estimator_checks import check_estimator
 import xlbridge
 from tests.quantile import oracle
 from xlbridge import QuantileTreeRegressor, quantile_tree
-from xlbridge.quantile.example import simulate
-from xlbridge.quantile.maths.constant_leaves import ConstantLeaves, prefix_losses
-from xlbridge.quantile.maths.growing import Grower, Seedling
-from xlbridge.quantile.maths.leaves import Plan
-from xlbridge.quantile.maths.linear_leaves import LinearLeaves
-from xlbridge.quantile.maths.predictors import Predictors
-from xlbridge.quantile.maths.pruning import held_out_losses, pruned
-from xlbridge.quantile.maths.sign_tests import SignTests
+from xlbridge.analyses.quantile.example import simulate
+from xlbridge.analyses.quantile.maths.constant_leaves import ConstantLeaves, prefix_losses
+from xlbridge.analyses.quantile.maths.growing import Grower, Seedling
+from xlbridge.analyses.quantile.maths.leaves import Plan
+from xlbridge.analyses.quantile.maths.linear_leaves import LinearLeaves
+from xlbridge.analyses.quantile.maths.predictors import Predictors
+from xlbridge.analyses.quantile.maths.pruning import held_out_losses, pruned
+from xlbridge.analyses.quantile.maths.sign_tests import SignTests
 
 
 def grown(x, y, tau, levels, least=10, parts=None):
@@ -184,7 +184,7 @@ def test_held_out_figures_are_those_of_refitting_by_hand(count, monkeypatch):
         residuals, counts = [], Counter()
         for fold in range(count):
             held, inner = data[folds == fold], order[folds != fold] % 10  # a row keeps its fold for pruning
-            monkeypatch.setattr("xlbridge.quantile.maths.stages.fold_numbers", lambda *_, inner=inner: inner)
+            monkeypatch.setattr("xlbridge.analyses.quantile.maths.stages.fold_numbers", lambda *_, inner=inner: inner)
             part = quantile_tree(data[folds != fold], "Rent", tau=0.9, resamples=0, seed=3, predict=held, model=model)
             residuals += list(held.Rent.to_numpy() - part.predictions.prediction)
             counts.update(selected(part, 0.9))
@@ -196,8 +196,8 @@ def test_held_out_figures_are_those_of_refitting_by_hand(count, monkeypatch):
 
 
 def test_processes_change_nothing(monkeypatch):
-    monkeypatch.setattr("xlbridge.quantile.maths.stages._ROWS_WORTH_PROCESSES", 0)
-    monkeypatch.setattr("xlbridge.quantile.maths.stages._ROWS_GROWN_AT_ONCE", 3000)
+    monkeypatch.setattr("xlbridge.analyses.quantile.maths.stages._ROWS_WORTH_PROCESSES", 0)
+    monkeypatch.setattr("xlbridge.analyses.quantile.maths.stages._ROWS_GROWN_AT_ONCE", 3000)
     alone, shared = (quantile_tree(simulate(200), "Rent", tau=0.5, jobs=jobs).to_dict() for jobs in (1, 2))
     assert shared == alone
 

@@ -11,7 +11,7 @@ from tests.ranking.oracle import study
 from tests.strictness import check_package
 from tests.support import column, parts, write_csv
 from xlbridge import rank_items, read_table
-from xlbridge.reading.ranges import Range
+from xlbridge.formats.ranges import Range
 from xlbridge.udfs import actions
 from xlbridge.udfs.formulas import evaluate
 

@@ -7,7 +7,7 @@ import pytest
 from tests.ranking.oracle import study
 from tests.support import column, write_csv, write_xlsx
 from xlbridge import InputError, rank_items
-from xlbridge.reading.ranges import Range
+from xlbridge.formats.ranges import Range
 
 GAMES = [("Oak", "Elm")] * 3 + [("Elm", "Oak"), ("Elm", "Ash"), ("Elm", "Ash"), ("Ash", "Elm"), ("Ash", "Oak")]
 COUNTS = [["item_a", "item_b", "wins_a", "wins_b"], ["Oak", "Elm", 3, 1], ["Ash", "Elm", 1, 2], ["Oak", "Ash", None, 1]]

@@ -10,13 +10,13 @@ from scipy.stats import spearmanr
 
 from tests.ranking.oracle import by_item, effects, study
 from xlbridge import InputError, rank_items
-from xlbridge.ranking.maths import mixed
-from xlbridge.ranking.maths.comparisons import Comparisons
-from xlbridge.ranking.maths.design import Design
-from xlbridge.ranking.maths.fitting import Model
-from xlbridge.ranking.maths.model import Terms
-from xlbridge.ranking.maths.posterior import Posterior
-from xlbridge.ranking.planner.simulation import Setting, simulate
+from xlbridge.analyses.plan.simulation import Setting, simulate
+from xlbridge.analyses.rank.maths import mixed
+from xlbridge.analyses.rank.maths.comparisons import Comparisons
+from xlbridge.analyses.rank.maths.design import Design
+from xlbridge.analyses.rank.maths.fitting import Model
+from xlbridge.analyses.rank.maths.model import Terms
+from xlbridge.analyses.rank.maths.posterior import Posterior
 
 
 @pytest.mark.parametrize("slope_variance", [0, 0.6])

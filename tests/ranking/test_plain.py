@@ -10,7 +10,7 @@ from scipy.optimize import minimize
 
 from tests.ranking.oracle import by_item, effects, study
 from xlbridge import InputError, rank_items
-from xlbridge.ranking.maths import plain
+from xlbridge.analyses.rank.maths import plain
 
 R_FITS = {
     "citations": ["plain"],

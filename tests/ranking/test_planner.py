@@ -8,8 +8,8 @@ from scipy.stats import spearmanr
 
 from tests.strictness import check_package
 from xlbridge import InputError, plan_study
-from xlbridge.ranking.declaration import PAIR_SHARE, RATER_SHARE
-from xlbridge.ranking.planner.simulation import Setting, simulate, spearman
+from xlbridge.analyses.plan.simulation import Setting, simulate, spearman
+from xlbridge.analyses.rank.declaration import PAIR_SHARE, RATER_SHARE
 
 SMALL = {
     "n_items": 20,

@@ -11,10 +11,10 @@ from pyopenvba import ExcelFile
 
 from tests.support import rewrite, write_csv, write_xlsx
 from xlbridge import InputError, read_table
-from xlbridge.numerals import plain_number
-from xlbridge.reading import limits
-from xlbridge.reading.labels import is_remarks
-from xlbridge.reading.source import Source
+from xlbridge.core.numerals import plain_number
+from xlbridge.formats.source import Source
+from xlbridge.tables import limits
+from xlbridge.tables.labels import is_remarks
 
 ROWS = [["sample", "a", "b"], ["A", 1, 2.5], ["B", 3, 4]]
 SHEET = "xl/worksheets/sheet1.xml"

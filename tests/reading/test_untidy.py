@@ -8,8 +8,8 @@ import xlbridge
 from tests.support import write_csv, write_xlsx
 from xlbridge import InputError
 from xlbridge.catalog import ANALYSES
-from xlbridge.reading.addresses import Origin
-from xlbridge.reading.ranges import Range
+from xlbridge.formats.ranges import Range
+from xlbridge.tables.addresses import Origin
 from xlbridge.udfs import actions
 from xlbridge.udfs.formulas import evaluate
 

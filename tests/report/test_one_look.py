@@ -8,11 +8,11 @@ import openpyxl
 import pytest
 
 from xlbridge import decision_classes, plan_study
-from xlbridge.arrays import text_column
+from xlbridge.analyses.quantile.findings import percentile
 from xlbridge.catalog import ANALYSES
-from xlbridge.mark import RESULT_MARK
-from xlbridge.phrases import display_width, shortened
-from xlbridge.quantile.findings import percentile
+from xlbridge.core.arrays import text_column
+from xlbridge.core.mark import RESULT_MARK
+from xlbridge.core.text import display_width, shortened
 from xlbridge.report import formats, text
 from xlbridge.report.frame import Topic, result_sheets, section
 from xlbridge.report.model import Chart, Field, Table

@@ -11,7 +11,7 @@ import openpyxl
 import pytest
 
 from tests.support import write_csv, write_xlsx
-from xlbridge.ooxml import Package
+from xlbridge.formats.package import Package
 
 RATINGS = [["sample", "a", "b", "c"], ["A", 1, 2, 1], ["B", 5, 5, 4]]
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX permissions and limits")
@@ -32,7 +32,7 @@ def sheets(path):
 
 def run_apart(prelude, *arguments):
     """Run the command in a process of its own, after `prelude`."""
-    code = f"{prelude}\nfrom xlbridge.cli import main\nmain()"
+    code = f"{prelude}\nfrom xlbridge.cli.commands import main\nmain()"
     return subprocess.run([sys.executable, "-B", "-c", code, *map(str, arguments)], input=b"", capture_output=True)
 
 

@@ -9,8 +9,8 @@ import pytest
 from tests.rules import oracle
 from tests.rules.test_search import tighten
 from xlbridge import decision_rules
-from xlbridge.rules.example import designs
-from xlbridge.rules.maths import shuffling
+from xlbridge.analyses.rules.example import designs
+from xlbridge.analyses.rules.maths import shuffling
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from tests.rules.test_search import tighten
 from tests.strictness import check_package
 from tests.support import column, write_csv, write_xlsx
 from xlbridge import InputError, decision_rules
-from xlbridge.reading.ranges import Range
+from xlbridge.formats.ranges import Range
 from xlbridge.udfs import actions
 from xlbridge.udfs.formulas import evaluate
 

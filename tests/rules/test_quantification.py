@@ -6,7 +6,7 @@ import pytest
 import statsmodels.api as sm
 import statsmodels.formula.api as smf
 
-from xlbridge.rules.maths.quantification import quantify
+from xlbridge.analyses.rules.maths.quantification import quantify
 
 
 def study(seed, samples=40, values=(2, 3, 4, 3)):

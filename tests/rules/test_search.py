@@ -9,10 +9,10 @@ import pytest
 
 from tests.rules import oracle
 from xlbridge import decision_rules
-from xlbridge.rules import induction
-from xlbridge.rules.maths import hitting, reducts
-from xlbridge.rules.maths.approximations import keys
-from xlbridge.rules.maths.budget import Budget
+from xlbridge.analyses.rules import induction
+from xlbridge.analyses.rules.maths import hitting, reducts
+from xlbridge.analyses.rules.maths.approximations import keys
+from xlbridge.analyses.rules.maths.budget import Budget
 
 
 def tables(rows, **options):

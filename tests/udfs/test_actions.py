@@ -5,7 +5,7 @@ import os
 import openpyxl
 
 from xlbridge.catalog import ANALYSES
-from xlbridge.reading.ranges import Range
+from xlbridge.formats.ranges import Range
 from xlbridge.udfs import actions
 
 

@@ -12,11 +12,11 @@ from typing import Any
 
 import xlwings as xw
 
-from xlbridge import progress
-from xlbridge.errors import InputError, sentence
-from xlbridge.reading.cells import ErrorValue
-from xlbridge.reading.ranges import Range
-from xlbridge.reading.table import error_cell
+from xlbridge.core import progress
+from xlbridge.core.errors import InputError, sentence
+from xlbridge.formats.ranges import Range
+from xlbridge.tables.cells import ErrorValue
+from xlbridge.tables.table import error_cell
 from xlbridge.udfs import actions
 from xlbridge.udfs.excel import values
 from xlbridge.udfs.formulas import FORMULAS, evaluate
@@ -86,7 +86,7 @@ def _start(build: Callable[[], str]) -> list[Any]:
 def prompts(action: str) -> list[Any]:
     """The title, then four items a prompt: its text, its default, whether it wants a range, and whether it must."""
     if action not in actions.ACTIONS:
-        return _problem(InputError("The add-in is older than xlbridge; close Excel and run xlbridge addin install."))
+        return _problem(InputError("The add-in is older than xlbridge; close Excel and run xlbridge addin install"))
     asked = actions.ACTIONS[action].prompts
     flat = (item for each in asked for item in (each.text, each.default, each.wants_range, each.required))
     return ["prompts", actions.ACTIONS[action].button.label, *flat]
@@ -109,7 +109,7 @@ def document(name: str) -> list[Any]:
 @_command
 def poll(_: object = None) -> list[Any]:
     if not _current:
-        return _problem(InputError("Python stopped before it had finished, and nothing was changed; try again."))
+        return _problem(InputError("Python stopped before it had finished, and nothing was changed; try again"))
     _current[0].thread.join(_POLL_SECONDS)
     return _current[0].reply
 

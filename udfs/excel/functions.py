@@ -10,9 +10,9 @@ from typing import Any
 
 import xlwings as xw
 
-from xlbridge.declaring import Formula
-from xlbridge.errors import sentence
-from xlbridge.reading.cells import ErrorValue
+from xlbridge.core.declarations import Formula
+from xlbridge.core.errors import sentence
+from xlbridge.tables.cells import ErrorValue
 from xlbridge.udfs.excel import values
 from xlbridge.udfs.formulas import FORMULAS, evaluate
 from xlbridge.udfs.guide import argument_help

@@ -10,7 +10,7 @@ from importlib import metadata
 from pathlib import Path
 
 from xlbridge import __version__
-from xlbridge.errors import InputError
+from xlbridge.core.errors import InputError
 from xlbridge.report.targets import write_file
 from xlbridge.udfs.doctor import Link
 from xlbridge.udfs.excel.python import PROGRAM, XLWINGS_VERSION, Python, dll_name
@@ -37,7 +37,7 @@ def install() -> str:
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
     except OSError as error:
-        raise InputError(f"{path.parent} could not be made ({error.strerror}); ask for write access to it.") from None
+        raise InputError(f"{path.parent} could not be made ({error.strerror}); ask for write access to it") from None
     build(path)
     if _is_redirected(path):
         path.unlink()
@@ -52,7 +52,7 @@ def uninstall() -> str:
     except FileNotFoundError:
         return "The Excel add-in is not installed."
     except OSError:
-        raise InputError(f"{path} is in use, so it was not removed; close Excel and run again.") from None
+        raise InputError(f"{path} is in use, so it was not removed; close Excel and run again") from None
     return f"Removed {path}."
 
 

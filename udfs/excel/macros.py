@@ -3,8 +3,8 @@
 from importlib import resources
 from itertools import groupby
 
-from xlbridge.declaring import Formula
-from xlbridge.reading.limits import MOST_CELLS
+from xlbridge.core.declarations import Formula
+from xlbridge.tables.limits import MOST_CELLS
 from xlbridge.udfs.excel.python import XLWINGS_VERSION, Python
 from xlbridge.udfs.excel.values import ERROR_MARK
 from xlbridge.udfs.formulas import FORMULAS

@@ -4,7 +4,7 @@ from itertools import groupby
 
 from lxml import etree
 
-from xlbridge.ooxml import Element, dump
+from xlbridge.formats.package import Element, dump
 from xlbridge.report.elements import add
 from xlbridge.udfs.actions import ACTIONS, EXAMPLES, HELP, SELF_TEST
 

@@ -3,9 +3,9 @@
 import datetime
 from typing import Any
 
-from xlbridge.reading.addresses import Origin
-from xlbridge.reading.cells import ErrorValue
-from xlbridge.reading.ranges import ArgumentOrigin, Range
+from xlbridge.formats.ranges import ArgumentOrigin, Range
+from xlbridge.tables.addresses import Origin
+from xlbridge.tables.cells import ErrorValue
 
 # pywin32 cannot return a cell error, so it travels as this, its CVErr number, a colon and any explanation.
 ERROR_MARK = "#xlbridge error "

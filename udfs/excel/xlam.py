@@ -8,7 +8,7 @@ from pathlib import Path
 
 from pyopenvba import ExcelFile
 
-from xlbridge.ooxml import Package, dump
+from xlbridge.formats.package import Package, dump
 from xlbridge.report.elements import add
 from xlbridge.udfs.excel.macros import WORKBOOK_MODULE, modules
 from xlbridge.udfs.excel.python import Python

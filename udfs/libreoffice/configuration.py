@@ -6,8 +6,8 @@ from itertools import groupby
 from lxml import etree
 from lxml.builder import E
 
-from xlbridge.declaring import Formula
-from xlbridge.ooxml import Element, dump
+from xlbridge.core.declarations import Formula
+from xlbridge.formats.package import Element, dump
 from xlbridge.udfs.actions import ACTIONS, EXAMPLES, HELP, SELF_TEST
 from xlbridge.udfs.guide import argument_help
 from xlbridge.udfs.libreoffice.extension.protocol import FORMULAS_SERVICE, MENU_SERVICE

@@ -11,7 +11,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from xlbridge.catalog import ANALYSES
-from xlbridge.errors import InputError
+from xlbridge.core.errors import InputError
 from xlbridge.report.targets import write_file
 from xlbridge.udfs.doctor import Link
 from xlbridge.udfs.libreoffice import activated, package
@@ -53,7 +53,7 @@ def add(extension: Path) -> None:
 def uninstall() -> str:
     if not _listing():
         if _listing("--shared"):
-            raise InputError("The extension is installed for every user, so only root can remove it; use sudo.")
+            raise InputError("The extension is installed for every user, so only root can remove it; use sudo")
         activated.remove_path_file()
         return "The extension was not installed."
     _unopkg("remove", package.IDENTIFIER)
@@ -116,10 +116,10 @@ def _unopkg(verb: str, *arguments: str) -> str:
     try:
         done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=_PATIENCE_SECONDS)
     except (OSError, subprocess.TimeoutExpired) as error:
-        raise InputError(f"LibreOffice's unopkg did not run ({error}); close LibreOffice and try again.") from None
+        raise InputError(f"LibreOffice's unopkg did not run ({error}); close LibreOffice and try again") from None
     if done.returncode:
         said = " ".join(_text(done.stderr + done.stdout).split())
-        raise InputError(f"LibreOffice's unopkg failed ({said}); close LibreOffice and try again.")
+        raise InputError(f"LibreOffice's unopkg failed ({said}); close LibreOffice and try again")
     return _text(done.stdout)
 
 

@@ -15,10 +15,10 @@ from lxml import etree
 from lxml.builder import ElementMaker
 
 import xlbridge
-from xlbridge.declaring import Formula
-from xlbridge.ooxml import Element, dump
-from xlbridge.reading.limits import MOST_CELLS
+from xlbridge.core.declarations import Formula
+from xlbridge.formats.package import Element, dump
 from xlbridge.report.styles import FONT, Look
+from xlbridge.tables.limits import MOST_CELLS
 from xlbridge.udfs.actions import ACTIONS
 from xlbridge.udfs.formulas import FORMULAS
 from xlbridge.udfs.guide import signature

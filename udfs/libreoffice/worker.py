@@ -16,11 +16,11 @@ from typing import Any
 
 import numpy as np
 
-from xlbridge import progress
-from xlbridge.errors import InputError, sentence
-from xlbridge.reading.addresses import Origin
-from xlbridge.reading.cells import ErrorValue
-from xlbridge.reading.ranges import ArgumentOrigin, Range
+from xlbridge.core import progress
+from xlbridge.core.errors import InputError, sentence
+from xlbridge.formats.ranges import ArgumentOrigin, Range
+from xlbridge.tables.addresses import Origin
+from xlbridge.tables.cells import ErrorValue
 from xlbridge.udfs import actions
 from xlbridge.udfs.formulas import FORMULAS, evaluate
 from xlbridge.udfs.libreoffice.extension.protocol import PICKLE, PROGRESS, REFUSED, VALUE, Rows, Table

@@ -17,7 +17,7 @@ from openpyxl.drawing.line import LineProperties
 from openpyxl.drawing.text import Paragraph, ParagraphProperties, RegularTextRun, RichTextProperties
 from openpyxl.worksheet.worksheet import Worksheet
 
-from xlbridge.arrays import plain_values
+from xlbridge.core.arrays import plain_values
 from xlbridge.report import palette
 from xlbridge.report.chart_parts import lettering, letters, numbers_at, place, texts_at
 from xlbridge.report.model import Chart, Field

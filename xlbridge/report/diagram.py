@@ -11,7 +11,7 @@ from itertools import count
 
 from openpyxl.styles import Border, Side
 
-from xlbridge.phrases import one_line
+from xlbridge.core.text import one_line
 from xlbridge.report import layout, palette
 from xlbridge.report.model import Box, Diagram
 from xlbridge.report.styles import Look, Pen

@@ -11,7 +11,7 @@ from openpyxl.worksheet._writer import WorksheetWriter
 from openpyxl.worksheet.worksheet import Worksheet
 from openpyxl.writer.excel import ExcelWriter
 
-from xlbridge.ooxml import Package
+from xlbridge.formats.package import Package
 from xlbridge.report import rows
 from xlbridge.report.graft import Graft
 from xlbridge.report.model import Report

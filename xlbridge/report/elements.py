@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from lxml import etree
 
-from xlbridge.ooxml import Element
+from xlbridge.formats.package import Element
 
 
 def local_name(element: Element) -> str:

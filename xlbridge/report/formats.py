@@ -5,7 +5,7 @@ from math import floor, log10
 
 import numpy as np
 
-from xlbridge.arrays import Z95, Array, text_column
+from xlbridge.core.arrays import Z95, Array, text_column
 from xlbridge.report import palette
 from xlbridge.report.model import Field, Gradient, Legend, Shade
 

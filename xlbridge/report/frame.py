@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from xlbridge import __version__
-from xlbridge.phrases import counted, listed, one_line
+from xlbridge.core.text import counted, listed, one_line
 from xlbridge.report.model import Block, Chart, EndOfPrint, Facts, Field, Report, Sheet, Table, Terms, Text
 
 _ROWS_IN_SIGHT = 60

@@ -8,7 +8,7 @@ import posixpath
 import re
 from itertools import chain, count
 
-from xlbridge.ooxml import (
+from xlbridge.formats.package import (
     CONTENT_TYPES,
     Element,
     Package,

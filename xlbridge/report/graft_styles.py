@@ -5,7 +5,7 @@ from copy import deepcopy
 from dataclasses import dataclass
 from itertools import count
 
-from xlbridge.ooxml import Element
+from xlbridge.formats.package import Element
 from xlbridge.report.elements import local_name, section
 
 _ORDER = ("numFmts", "fonts", "fills", "borders", "cellStyleXfs", "cellXfs", "cellStyles", "dxfs")

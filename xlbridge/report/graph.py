@@ -7,7 +7,7 @@ from itertools import combinations, pairwise
 from statistics import fmean
 from typing import TypeAlias
 
-from xlbridge.phrases import display_width, one_line
+from xlbridge.core.text import display_width, one_line
 
 _MOST_NODES = 200  # a chart holds 255 series, and each node is one
 _MOST_STEPS = 3000  # from one level to the next; the points of their lines must fit in a row of a sheet

@@ -6,7 +6,7 @@ from math import ceil
 
 import numpy as np
 
-from xlbridge.phrases import display_width
+from xlbridge.core.text import display_width
 from xlbridge.report.formats import shown
 from xlbridge.report.graph import Graph
 from xlbridge.report.model import Box, Chart, Diagram, Facts, Field, Sheet, Table

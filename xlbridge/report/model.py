@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
-from xlbridge.arrays import Array
+from xlbridge.core.arrays import Array
 from xlbridge.report import palette
 from xlbridge.report.graph import Graph
 

@@ -11,8 +11,8 @@ from openpyxl.styles import Font
 from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.worksheet import Worksheet
 
-from xlbridge.arrays import plain_values
-from xlbridge.mark import RESULT_MARK
+from xlbridge.core.arrays import plain_values
+from xlbridge.core.mark import RESULT_MARK
 from xlbridge.report import diagram, layout, palette, printing, styles
 from xlbridge.report.charts import add_chart, chart_rows
 from xlbridge.report.graph import Graph

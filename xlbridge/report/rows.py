@@ -9,8 +9,8 @@ from collections.abc import Iterator, Mapping
 from html import escape
 from itertools import repeat
 
-from xlbridge import progress
-from xlbridge.arrays import Array, plain_values
+from xlbridge.core import progress
+from xlbridge.core.arrays import Array, plain_values
 from xlbridge.report.layout import row_heights
 from xlbridge.report.model import Table
 from xlbridge.report.styles import storable

@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
-from xlbridge.errors import InputError
-from xlbridge.ooxml import DAMAGE, Package
+from xlbridge.core.errors import InputError
+from xlbridge.formats.package import DAMAGE, Package
 from xlbridge.report.drawn import Drawn
 from xlbridge.report.graft import Graft, obstacle
 from xlbridge.report.model import Report
@@ -50,5 +50,5 @@ def _blaming(base: Base | None) -> Iterator[None]:
         if base is None:
             raise
         raise InputError(
-            f"{base.path.name} is damaged or locked, and cannot take result sheets; open it in Excel and save a copy."
+            f"{base.path.name} is damaged or locked, and cannot take result sheets; open it in Excel and save a copy"
         ) from None

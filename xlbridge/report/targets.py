@@ -7,7 +7,7 @@ from itertools import count
 from pathlib import Path
 from typing import IO, Self
 
-from xlbridge.errors import InputError
+from xlbridge.core.errors import InputError
 from xlbridge.report.atomic import check_writable, replacing
 
 _GRAFTABLE = (".xlsx", ".xlsm")
@@ -27,11 +27,11 @@ class Base:
     @classmethod
     def read(cls, path: Path) -> Self:
         if path.suffix.lower() not in _GRAFTABLE:
-            raise InputError(f"{path.name} cannot take result sheets; give an .xlsx or .xlsm workbook as the base.")
+            raise InputError(f"{path.name} cannot take result sheets; give an .xlsx or .xlsm workbook as the base")
         try:
             return cls(path, path.read_bytes())
         except OSError as error:
-            raise InputError(f"{path} cannot be opened ({error.strerror}); check the name and the folder.") from None
+            raise InputError(f"{path} cannot be opened ({error.strerror}); check the name and the folder") from None
 
     @property
     def suffix(self) -> str:
@@ -57,7 +57,7 @@ def place_alone(path: Path, base: Base, obstacle: str) -> tuple[Path, str]:
 
 def check_target(path: Path, suffix: str) -> None:
     if path.suffix.lower() != suffix:
-        raise InputError(f"{path.name or path} must end in {suffix}, or it will not open; change its extension.")
+        raise InputError(f"{path.name or path} must end in {suffix}, or it will not open; change its extension")
     try:
         check_writable(path)
     except OSError as error:
@@ -76,11 +76,11 @@ def write_file(path: Path, suffix: str, write: Callable[[IO[bytes]], object], ba
 
 def _check_unchanged(base: Base | None, path: Path) -> None:
     if base and base.is_at(path) and base.path.read_bytes() != base.content:
-        raise InputError(f"{path.name} was changed by another program during the run, so it was left alone; run again.")
+        raise InputError(f"{path.name} was changed by another program during the run, so it was left alone; run again")
 
 
 def _write_error(path: Path, error: OSError) -> InputError:
     return InputError(
         f"{path} could not be written ({error.strerror}), and no file was harmed; "
-        "close it in other programs, make room on the disk, or choose another place with --out."
+        "close it in other programs, make room on the disk, or choose another place with --out"
     )

@@ -1,7 +1,7 @@
 """A table as lines of text, with the headers and number formats that it has on its sheet."""
 
-from xlbridge.arrays import plain_values
-from xlbridge.phrases import counted, display_width, one_line, shortened
+from xlbridge.core.arrays import plain_values
+from xlbridge.core.text import counted, display_width, one_line, shortened
 from xlbridge.report.formats import shown
 from xlbridge.report.layout import groups
 from xlbridge.report.model import Field, Table

@@ -153,7 +153,7 @@ def test_files_planted_beside_a_workbook_never_run_and_the_first_formula_is_ligh
     assert excel.formula("DECISION_CLASS(1#)") == [[1]]
     assert not (tmp_path / "ran").exists()
     loaded = excel.bridge.server_says("' '.join(__import__('sys').modules)").split()
-    assert "xlbridge.classes.formulas" in loaded and not {"sklearn", "statsmodels", "scipy"} & set(loaded)
+    assert "xlbridge.analyses.classes.formulas" in loaded and not {"sklearn", "statsmodels", "scipy"} & set(loaded)
     assert os.path.isdir(excel.bridge.server_says("__import__('os').environ['TEMP']"))
 
 

@@ -12,7 +12,7 @@ from xlbridge.udfs.libreoffice.extension.bridge import Bridge, Refusal
 
 WORKER = """
 import os, sys, time
-from xlbridge import progress
+from xlbridge.core import progress
 from xlbridge.udfs.libreoffice import worker
 
 def endless():

@@ -1,0 +1,149 @@
+"""The options, formulas and buttons of decision classes, declared once for every door."""
+
+from dataclasses import replace
+from fractions import Fraction
+
+from xlbridge.analyses.classes.inputs.scale import Scale, parse_levels, parse_poles
+from xlbridge.core.declarations import Analysis, Button, Formula
+from xlbridge.core.options import NAMES, SEED, TABLE, Kind, Option, choice, decimal, whole
+
+METHOD = Option(
+    "method",
+    choice("frequency", "vprs", "bayesian", "all"),
+    "frequency",
+    "Frequency patterns, variable-precision rough sets, probabilistic rough sets, or all three side by side.",
+)
+ALPHA = Option("alpha", decimal(-1, 1), 0.5, "For frequency patterns. A lower alpha is stricter.")
+BETA = Option(
+    "beta", decimal(0, 0.5, below=True), 0.3, "For variable precision: the share of ratings that may disagree."
+)
+GAIN = Option("gain", decimal(0, 1), 0.2, "For the probabilistic method: the least gain that decides a class.")
+SCALE = Option(
+    "scale",
+    Kind("N|LOW..HIGH", "3 to 11 points, written as 7 or -3..3", Scale.parse),
+    None,
+    "The rating scale: 7 means 1 to 7, and -3..3 gives both ends. It is 5 by default, or 3 for vprs and bayesian.",
+)
+UNDECIDED = Option(
+    "undecided",
+    choice("keep", "neutral", "drop"),
+    "keep",
+    "Keep undecided samples as class 0, count them as neutral, or drop them.",
+)
+DESIGN = Option(
+    "design",
+    TABLE,
+    None,
+    "Each sample's design attributes. Under vprs, samples with the same design pool their ratings.",
+)
+RESAMPLES = Option("resamples", whole(0, 1_000_000), 1000, "The resampled panels behind the stability; 0 turns it off.")
+RATERS_IN = Option(
+    "raters_in",
+    choice("rows", "columns"),
+    None,
+    "Where the raters are. Without it, the labels decide, or else columns.",
+)
+POLES = Option(
+    "poles",
+    Kind("LOW,HIGH", "two names, such as cheap,luxurious", parse_poles),
+    None,
+    "The names of the scale's low and high end, as the raters saw them.",
+)
+LEVELS = Option(
+    "levels",
+    Kind("LIST", "3 to 11 different answers with commas between them", parse_levels),
+    None,
+    "The answers from low to high, if they are words, such as poor,fair,good. This sets the scale too.",
+)
+GRID_ROWS = Option(
+    "grid_rows",
+    choice("samples", "adjectives"),
+    None,
+    "What the rows of a survey's grid questions are. Without it, their names decide, or else samples.",
+)
+REVERSE = Option("reverse", NAMES, None, "The adjectives whose scale is to be flipped.")
+
+RATINGS = Option(
+    "ratings",
+    TABLE,
+    None,
+    "Ratings only: a row a sample and a column a rater. A single column is one sample.",
+    required=True,
+)
+
+
+def _on_points(points: int) -> Option[Scale]:
+    return replace(
+        SCALE,
+        default=points,
+        help='The rating scale: 7 means 1 to 7, "-3..3" gives both ends, and "poor,fair,good" answers in words.',
+    )
+
+
+def _formula(name: str, help: str, points: int, *parameter: Option[Fraction]) -> Formula:
+    return Formula(name, help, (RATINGS, *parameter, _on_points(points)), renamed={"scale": "points"})
+
+
+_KEY = "1 (low end), 2 (neutral), 3 (high end) or 0 (undecided)"
+_BETAS = "0.01, 0.05, 0.10 and so on to 0.45, and 0.49"
+
+CLASSES = Analysis(
+    command="classes",
+    title="Decision classes",
+    help="Decision classes from ratings: is each sample at the low end of the scale, neutral, or at the high end?",
+    package="xlbridge.analyses.classes",
+    function="decision_classes",
+    data="The ratings, with a row a sample and a column a rater. Headers and sample names may be included.",
+    options=(
+        METHOD,
+        ALPHA,
+        BETA,
+        GAIN,
+        SCALE,
+        UNDECIDED,
+        DESIGN,
+        RESAMPLES,
+        RATERS_IN,
+        GRID_ROWS,
+        LEVELS,
+        POLES,
+        REVERSE,
+        SEED,
+    ),
+    formulas=(
+        _formula("DECISION_CLASS", f"Each sample's class by frequency patterns: {_KEY}.", 5, ALPHA),
+        _formula(
+            "DECISION_CLASS_SWEEP", "Each sample's class by frequency patterns, at each alpha from -0.7 to 0.7.", 5
+        ),
+        _formula("PATTERN_CORRELATIONS", "The correlation of each sample's counts with the patterns P1 to P7.", 5),
+        _formula("VPRS_CLASS", f"Each sample's class by variable-precision rough sets: {_KEY}.", 3, BETA),
+        _formula("VPRS_SWEEP", f"Each sample's variable-precision class at a beta of {_BETAS}.", 3),
+        _formula(
+            "BAYES_CLASS", f"Each sample's class beside the others, by probabilistic rough sets: {_KEY}.", 3, GAIN
+        ),
+        _formula("BAYES_SWEEP", f"Each sample's probabilistic class at a gain of {_BETAS}.", 3),
+    ),
+    buttons=(
+        Button(
+            "Frequency patterns",
+            "Class each sample by the shape of its ratings.",
+            "ChartTypeColumnInsertGallery",
+            (ALPHA, _on_points(5)),
+            {"method": "frequency"},
+        ),
+        Button(
+            "Variable precision",
+            "Class each sample by a large majority of its ratings.",
+            "ChartTypePieInsertGallery",
+            (BETA, _on_points(3), DESIGN),
+            {"method": "vprs"},
+        ),
+        Button(
+            "Probabilistic",
+            "Class each sample by how it stands out from the others.",
+            "PercentStyle",
+            (GAIN, _on_points(3)),
+            {"method": "bayesian"},
+        ),
+    ),
+)

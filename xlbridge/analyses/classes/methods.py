@@ -1,0 +1,147 @@
+"""The three methods as users know them, and each of them applied to a panel."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cached_property
+
+import numpy as np
+
+from xlbridge.analyses.classes.inputs.panel import Panel
+from xlbridge.analyses.classes.inputs.scale import Scale
+from xlbridge.analyses.classes.maths import distribution, patterns, rough
+from xlbridge.analyses.classes.maths.exact import NEUTRAL, NO_CLASS, UNDECIDED
+from xlbridge.analyses.classes.maths.patterns import PAPER, Patterns, Weights
+from xlbridge.analyses.classes.maths.stability import stability
+from xlbridge.core.arrays import Array
+
+
+@dataclass(frozen=True)
+class Method:
+    """`parameter` is the option that the method's `sweep` runs over, and `symbol` its name on a sheet."""
+
+    name: str
+    title: str
+    parameter: str
+    symbol: str
+    sweep: tuple[str, ...]
+    points: int
+    higher_is_stricter: bool = False
+
+    @cached_property
+    def sweep_values(self) -> list[Fraction]:
+        return list(map(Fraction, self.sweep))
+
+
+_ALPHAS = tuple(f"{tenth / 10:.1f}" for tenth in range(-7, 8))
+_BETAS = tuple(f"{percent / 100:.2f}" for percent in (1, *range(5, 50, 5), 49))
+
+FREQUENCY = Method("frequency", "Frequency patterns", "alpha", "α", _ALPHAS, 5)
+VPRS = Method("vprs", "Variable precision", "beta", "β", _BETAS, 3)
+BAYESIAN = Method("bayesian", "Probabilistic", "gain", "gain", _BETAS, 3, higher_is_stricter=True)
+METHODS = {method.name: method for method in (FREQUENCY, VPRS, BAYESIAN)}
+
+ONE_SAMPLE = "the probabilistic method compares samples, so it needs at least two"
+
+
+@dataclass(frozen=True)
+class Rule:
+    """A method with all its settings."""
+
+    method: Method
+    value: Fraction
+    scale: Scale
+    patterns: Patterns = PAPER
+    undecided_as_neutral: bool = False
+
+    @cached_property
+    def weights(self) -> Weights:
+        return Weights.of(self.patterns, self.scale.points)
+
+    def sweep(self, counts: Array, values: Sequence[Fraction], groups: Array | None = None) -> Array:
+        """The method's own class for each value of its parameter."""
+        if self.method is FREQUENCY:
+            return patterns.classify(counts, values, self.weights)
+        if self.method is VPRS:
+            return rough.variable_precision(counts, values, groups)
+        return rough.probabilistic(counts, values)
+
+    def settled(self, classes: Array) -> Array:
+        return np.where(classes == UNDECIDED, NEUTRAL, classes) if self.undecided_as_neutral else classes
+
+
+@dataclass(frozen=True, eq=False)
+class Verdict:
+    """A rule applied to a panel. Each part is worked out on first use."""
+
+    rule: Rule
+    panel: Panel
+
+    @cached_property
+    def counts(self) -> Array:
+        return distribution.level_counts(self.panel.levels, self.rule.scale.points)
+
+    @cached_property
+    def means(self) -> Array:
+        return distribution.means(self.counts, self.rule.scale.low)
+
+    @cached_property
+    def polarised(self) -> Array:
+        return distribution.polarised(self.counts)
+
+    @property
+    def rated(self) -> int:
+        """How many samples have a rating."""
+        return int(np.count_nonzero(self.counts.any(axis=0)))
+
+    @property
+    def can_decide(self) -> bool:
+        """The probabilistic method compares samples, so it needs two."""
+        return self.rule.method is not BAYESIAN or self.rated > 1
+
+    @cached_property
+    def _swept(self) -> Array:
+        """The classes at the rule's own value, and then along the sweep: one pass serves both."""
+        values = [self.rule.value, *self.rule.method.sweep_values]
+        if not self.can_decide:
+            return np.full((len(values), len(self.panel.samples)), NO_CLASS, np.int8)
+        return self.rule.sweep(self.counts, values, self.panel.groups)
+
+    @cached_property
+    def own_classes(self) -> Array:
+        """The classes before anything is done about the undecided."""
+        return np.asarray(self._swept[0], np.int64)
+
+    @cached_property
+    def classes(self) -> Array:
+        return self.rule.settled(self.own_classes)
+
+    @property
+    def sweep(self) -> Array:
+        return self._swept[1:]
+
+    @cached_property
+    def thresholds(self) -> Array:
+        """The strictest value of the sweep at which each sample has a class, or NaN."""
+        order = slice(None, None, -1 if self.rule.method.higher_is_stricter else 1)
+        classed = self.sweep[order] > UNDECIDED
+        values = np.array([*self.rule.method.sweep[order], "nan"], float)
+        return np.asarray(values[len(classed) - classed.sum(axis=0, dtype=np.int8)])  # once classed, always classed
+
+    def stability(self, resamples: int, seed: int) -> Array:
+        shares = np.full(len(self.classes), np.nan)
+        if resamples and self.counts.any():
+            order = np.array(
+                sorted(range(len(shares)), key=self.panel.samples.__getitem__)
+            )  # the rows' order must not matter
+            groups = None if self.panel.groups is None else self.panel.groups[order]
+
+            def classify(counts: Array) -> Array:
+                return self.rule.settled(self.rule.sweep(counts, [self.rule.value], groups)[0])
+
+            points = self.rule.scale.points
+            shares[order] = stability(self.panel.levels[order], points, classify, self.classes[order], resamples, seed)
+        return np.where(self.classes == NO_CLASS, np.nan, shares)
+
+    def under(self, method: Method, value: Fraction) -> "Verdict":
+        return Verdict(replace(self.rule, method=method, value=value), self.panel)

@@ -1,0 +1,56 @@
+"""The result of the study planner, as tables."""
+
+from itertools import product
+from typing import Any
+
+import numpy as np
+
+from xlbridge.analyses.plan.findings import NOTES
+from xlbridge.analyses.plan.simulation import FULL, ITEMS_ONLY, PLAIN
+from xlbridge.core.arrays import Array, Columns, text_column
+from xlbridge.core.results import Result, table
+
+
+class PlanResult(Result):
+    """`designs` has each design's raters and comparisons each. `scores` is designs × repeats × models × truths."""
+
+    def __init__(self, designs: Array, scores: Array, settings: dict[str, Any]) -> None:
+        self.designs, self.scores, self.means = designs, scores, scores.mean(axis=1)
+        self.models = ["plain", f"{settings['model']}, items only", settings["model"]]
+        super().__init__(settings, list(NOTES))
+
+    @property
+    def table_names(self) -> tuple[str, ...]:
+        return ("grid", "cheapest")
+
+    def cheapest_for(self, model: int) -> int | None:
+        """The design with the fewest comparisons in all, and then the fewest raters, whose mean reaches the target."""
+        enough = np.flatnonzero(self.means[:, model, 0] >= self.settings["target"]).tolist()
+        return min(enough, key=lambda at: (self.designs[at].prod(), self.designs[at, 0]), default=None)
+
+    @table
+    def grid(self) -> Columns:
+        """A row a design and model. `se` is that of `spearman_ability`; `reached` is the share of studies on target."""
+        repeats, of_ability = self.settings["repeats"], self.scores[..., 0]
+        shares = np.array(list(product(self.settings["rater_share"], self.settings["pair_share"]))).repeat(3, axis=0)
+        designs = self.designs.repeat(3, axis=0)
+        spread = of_ability.std(axis=1, ddof=1).ravel() if repeats > 1 else np.full(len(designs), np.nan)
+        return {
+            "rater_share": shares[:, 0],
+            "pair_share": shares[:, 1],
+            "raters": designs[:, 0],
+            "comparisons_each": designs[:, 1],
+            "model": text_column(self.models * len(self.designs)),
+            "spearman_ability": self.means[..., 0].ravel(),
+            "spearman_intrinsic": self.means[..., 1].ravel(),
+            "se": spread / np.sqrt(repeats),
+            "comparisons": designs.prod(axis=1),
+            "reached": (of_ability >= self.settings["target"]).mean(axis=1).ravel(),
+        }
+
+    @table
+    def cheapest(self) -> Columns:
+        """The row of `grid` with the cheapest adequate design, for each model that has one."""
+        best = {model: self.cheapest_for(model) for model in (FULL, ITEMS_ONLY, PLAIN)}
+        rows = [3 * design + model for model, design in best.items() if design is not None]
+        return {name: values[rows] for name, values in self.columns("grid").items()}

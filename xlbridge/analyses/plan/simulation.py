@@ -1,0 +1,101 @@
+"""The simulation of the paper's chapter 4: a study by raters who have tastes, and how well each model recovers it."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from math import comb
+
+import numpy as np
+
+from xlbridge.analyses.rank.maths.comparisons import Comparisons
+from xlbridge.analyses.rank.maths.fitting import Model
+from xlbridge.analyses.rank.maths.model import Covariates, Terms
+from xlbridge.core.arrays import Array
+
+PLAIN, ITEMS_ONLY, FULL = range(3)  # the models, in the order of their scores
+_BETA_VARIANCE = 0.1
+
+
+@dataclass(frozen=True)
+class Setting:
+    """`taste` is the variance of each entry of Δ."""
+
+    n_items: int = 100
+    covariates: int = 20
+    taste: float = 0.05
+
+    def raters(self, share: Fraction | float) -> int:
+        return max(round(self.n_items * share), 1)
+
+    def comparisons_each(self, share: Fraction | float) -> int:
+        """As in the paper, a share of the pairs that leave out one item: the rater."""
+        return max(round(comb(self.n_items - 1, 2) * share), 1)
+
+
+@dataclass(frozen=True, eq=False)
+class Simulated:
+    comparisons: Comparisons
+    terms: Terms
+    intrinsic: Array
+    ability: Array
+
+
+def simulate(setting: Setting, n_raters: int, each: int, seed: tuple[int, ...]) -> Simulated:
+    """The truth depends on `seed` alone, so that designs are compared on the same items.
+
+    The raters are some of the items, and never judge themselves. Raters beyond the items are outsiders like them.
+    """
+    size, p = setting.n_items, setting.covariates
+    random = np.random.default_rng(seed)
+    spread = np.sqrt(random.gamma(1, 1, p))
+    x, intrinsic = random.normal(0, spread, (size, p)), random.normal(size=size)
+    ability = intrinsic + x @ random.normal(0, np.sqrt(_BETA_VARIANCE), p)
+    delta = random.normal(0, np.sqrt(setting.taste), (p, p))
+    v = np.vstack([x[:n_raters], random.normal(0, spread, (max(n_raters - size, 0), p))])
+    utility = ability + (v - v.mean(axis=0)) @ delta.T @ x.T
+
+    random = np.random.default_rng((*seed, n_raters, each))
+    pairs, rater = np.array(np.triu_indices(size - 1, 1)), np.repeat(np.arange(n_raters), each)
+    chosen = pairs[:, np.concatenate([random.choice(pairs.shape[1], each, replace=False) for _ in v])]
+    a, b = chosen + (chosen >= rater % size)
+    won = random.logistic(size=len(a)) < utility[rater, a] - utility[rater, b]
+    rows = Comparisons(a, b, np.array([won, ~won, np.zeros(len(a))], float), rater, None, size, n_raters)
+    terms = Terms(_named(x, "x"), _named(v, "v") if n_raters > 1 else None, tastes=n_raters > 1)
+    return Simulated(rows, terms, intrinsic, ability)
+
+
+def _named(values: Array, letter: str) -> Covariates:
+    numbers = np.arange(values.shape[1])
+    return Covariates(values, [f"{letter}{number + 1}" for number in numbers], numbers)
+
+
+@dataclass(frozen=True)
+class Trial:
+    setting: Setting
+    method: str
+    n_raters: int
+    each: int
+    seed: tuple[int, ...]
+
+
+def run(trial: Trial) -> Array:
+    """For the paper's 3.1, 3.2 and 3.3 in turn: Spearman's correlation with the true ability, and with the true λ."""
+    study = simulate(trial.setting, trial.n_raters, trial.each, trial.seed)
+    items = study.terms.items
+    assert items
+    scores = []
+    for model in (Model("plain", Terms()), Model(trial.method, Terms(items)), Model(trial.method, study.terms)):
+        found = model.fit(study.comparisons, rough=True).estimates
+        intrinsic = found.ability - (items.centred @ found.beta if model.terms.items else 0)
+        scores.append([spearman(found.ability, study.ability), spearman(intrinsic, study.intrinsic)])
+    return np.array(scores)
+
+
+def spearman(found: Array, truth: Array) -> float:
+    """Equal estimates share their mean rank. If all are equal they say nothing, which scores 0."""
+    first, second = (_mean_ranks(values.round(9)) - (len(values) + 1) / 2 for values in (found, truth))
+    return float(first @ second / (np.sqrt((first @ first) * (second @ second)) or 1))
+
+
+def _mean_ranks(values: Array) -> Array:
+    _, codes, counts = np.unique(values, return_inverse=True, return_counts=True)
+    return np.asarray((counts.cumsum() - (counts - 1) / 2)[codes])

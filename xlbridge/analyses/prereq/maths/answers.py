@@ -1,0 +1,53 @@
+"""Students' answers as arrays, whichever layout they came in."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+from scipy import sparse
+
+from xlbridge.core.arrays import Array
+
+
+@dataclass(frozen=True, eq=False)
+class Answers:
+    """`student`, `item` and `score` have an entry for each answer given, and a score runs from 0 to 1.
+
+    `needs[item, component]` is the Q-matrix.
+    """
+
+    student: Array
+    item: Array
+    score: Array
+    needs: Array
+
+    @cached_property
+    def students(self) -> int:
+        return int(self.student.max(initial=-1)) + 1
+
+    @cached_property
+    def means(self) -> Array:
+        """[student, component]: the mean score, or NaN where the student answered none of its items."""
+        needs, shape = sparse.csr_array(self.needs, dtype=float), (self.students, len(self.needs))
+        total, count = (
+            (sparse.csr_array((values, (self.student, self.item)), shape) @ needs).toarray()
+            for values in (self.score, np.ones(len(self.score)))
+        )
+        # Rounded, so that the order in which scores were added cannot move a mean across one half.
+        means: Array = (total / np.where(count > 0, count, np.nan)).round(12)
+        return means
+
+    def of_components(self, kept: Array) -> Self:
+        """These components, in this order, with the items and the students that still count."""
+        needs = self.needs[:, kept]
+        counts = (needs.sum(axis=1) > 0)[self.item]
+        student, item = self.student[counts], self.item[counts]
+        has_answers, is_answered = np.bincount(student) > 0, np.bincount(item, minlength=len(needs)) > 0
+        return replace(
+            self,
+            student=(has_answers.cumsum(dtype=np.int32) - 1)[student],
+            item=(is_answered.cumsum(dtype=np.int32) - 1)[item],
+            score=self.score[counts],
+            needs=needs[is_answered],
+        )

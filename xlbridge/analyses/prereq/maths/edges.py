@@ -1,0 +1,28 @@
+"""An edge that a method found."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from xlbridge.core.arrays import Array
+
+CONFIRMED, SUGGESTED = "confirmed", "suggested"
+
+
+class Edge(NamedTuple):
+    """`before` and `after` number the components, and `method` names the kind of evidence."""
+
+    before: int
+    after: int
+    tier: str
+    method: str
+    strength: float
+    p_value: float
+
+
+def as_matrix(edges: Iterable[Edge], size: int) -> Array:
+    matrix = np.zeros((size, size), bool)
+    for edge in edges:
+        matrix[edge.before, edge.after] = True
+    return matrix

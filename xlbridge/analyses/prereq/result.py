@@ -1,0 +1,116 @@
+"""The result of the search for prerequisites: the edges found, and the order that they give."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from xlbridge.analyses.prereq import findings, tables
+from xlbridge.analyses.prereq.inputs.curriculum import Curriculum
+from xlbridge.analyses.prereq.inputs.study import Study
+from xlbridge.analyses.prereq.maths import graphs, tiered
+from xlbridge.analyses.prereq.maths.edges import CONFIRMED, Edge
+from xlbridge.core.arrays import Array
+from xlbridge.core.results import Result, table
+
+if TYPE_CHECKING:
+    from xlbridge.analyses.prereq.maths.paper import Pipeline
+
+_FEWEST_FOR_PAPER = 10
+
+
+@dataclass(frozen=True)
+class Choices:
+    """The checked options."""
+
+    method: str
+    p_value: float
+    top: float
+    alpha: float
+    sweep: bool
+    max_score: float | None
+    seed: int
+    jobs: int | None
+
+
+class PrerequisitesResult(Result):
+    """`papers_study` is `study` with the attempts that the paper counts."""
+
+    edges = table(tables.edges)
+    accuracy = table(tables.accuracy)
+    order = table(tables.order)
+    evaluation = table(tables.evaluation)
+    curriculum = table(tables.curriculum)
+    sweep = table(tables.sweep)
+    alpha_sweep = table(tables.alpha_sweep)
+
+    def __init__(
+        self,
+        study: Study,
+        papers_study: Study,
+        expert: Curriculum | None,
+        choices: Choices,
+        places: dict[str, str | None],
+    ) -> None:
+        self.study, self._papers_study, self.expert, self.choices = study, papers_study, expert, choices
+        self.tiers = tiered.find(study.answers, choices.p_value) if choices.method == "tiered" else None
+        if self.tiers:
+            ranked = sorted(self.tiers.edges, key=lambda edge: (edge.tier != CONFIRMED, edge.p_value, -edge.strength))
+            self.found = study.among_all(ranked)
+        else:
+            self.found = self.papers_edges(choices.p_value, choices.top, choices.alpha, choices.method == "paper")
+        super().__init__(self._settings() | places, study.notes + findings.notes(self), study.marked.origin.file)
+
+    @property
+    def table_names(self) -> tuple[str, ...]:
+        compared = ("evaluation", "curriculum") if self.expert else ()
+        return ("edges", "accuracy", "order", *compared, *("sweep", "alpha_sweep") * self.choices.sweep)
+
+    @property
+    def ends(self) -> tuple[Array, Array]:
+        """The components before and after each edge."""
+        return np.array([edge.before for edge in self.found], int), np.array([edge.after for edge in self.found], int)
+
+    @cached_property
+    def acyclic(self) -> Array:
+        """The teaching order's graph. Of a cycle, which only the paper's rule makes, the last edge goes."""
+        return graphs.without_cycles(len(self.study.names), *self.ends)
+
+    @cached_property
+    def teaching_order(self) -> tuple[Array, Array]:
+        """The tested components by level, the easiest first within each; and their levels, from 1."""
+        tested = self.study.tested
+        level = graphs.levels(self.acyclic)[tested] + 1
+        order = np.lexsort((-self.study.mean[tested], level))
+        return tested[order], level[order]
+
+    @cached_property
+    def pipeline(self) -> "Pipeline":
+        from xlbridge.analyses.prereq.maths.paper import Pipeline
+
+        answers = self._papers_study.answers
+        if answers.students < _FEWEST_FOR_PAPER:
+            raise self.study.marked.origin.error(
+                f"the paper's method cross-validates, which takes at least {_FEWEST_FOR_PAPER} students, "
+                f"not {answers.students}; give more, or use --method tiered"
+            )
+        return Pipeline(answers.means, self.choices.seed, self.choices.jobs)
+
+    def papers_edges(
+        self, p_value: float, top: float | None, alpha: float, hidden: bool, first: str = "LASSO"
+    ) -> list[Edge]:
+        return self._papers_study.among_all(self.pipeline.edges(p_value, top, alpha, hidden, first))
+
+    def _settings(self) -> dict[str, Any]:
+        choices, marked = self.choices, self.study.marked
+        papers = {"top": choices.top, "alpha": choices.alpha, "seed": choices.seed}
+        return {
+            "method": choices.method,
+            "p_value": choices.p_value,
+            **(papers if choices.sweep or not self.tiers else {}),
+            "max_score": choices.max_score,
+            "students": marked.answers.students,
+            "layout": marked.layout,
+            "range": marked.source or None,
+        }

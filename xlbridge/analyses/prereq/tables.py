@@ -1,0 +1,144 @@
+"""The tables of the search for prerequisites."""
+
+from collections.abc import Sequence
+from itertools import product
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from xlbridge.analyses.prereq.inputs.curriculum import ADDED, LISTED, REVERSED, Curriculum
+from xlbridge.analyses.prereq.maths import graphs, markov
+from xlbridge.analyses.prereq.maths.edges import CONFIRMED, SUGGESTED, Edge, as_matrix
+from xlbridge.core.arrays import Array, Columns, text_column
+from xlbridge.core.errors import InputError
+
+if TYPE_CHECKING:
+    from xlbridge.analyses.prereq.result import PrerequisitesResult
+
+_SWEPT_TOPS = {"10%": 0.1, "20%": 0.2, "same as LASSO": None}
+_SHARES = ("precision", "recall", "f1")
+
+
+def edges(result: "PrerequisitesResult") -> Columns:
+    """The prerequisites, the best first. `exceptions` is the share of those passing `after` who fail `before`."""
+    before, after = result.ends
+    counts = markov.pair_counts(result.study.marked.answers.means)[before, after]
+    passing = counts[:, :, 1].sum(axis=1)
+    columns = _named(result, before, after) | {
+        "tier": text_column([edge.tier for edge in result.found]),
+        "method": text_column([edge.method for edge in result.found]),
+        "strength": np.array([edge.strength for edge in result.found], float),
+        "p_value": np.array([edge.p_value for edge in result.found], float),
+        "exceptions": counts[:, 0, 1] / np.where(passing > 0, passing, np.nan),
+    }
+    if not result.tiers:
+        own = np.searchsorted(result.study.tested, (before, after))
+        unlearned, learned = markov.chances(result.pipeline.transitions(result.choices.method == "paper"))
+        columns |= {"unlearned": unlearned[*own], "learned": learned[*own]}
+    if result.expert:
+        status = [result.expert.status(edge.before, edge.after) for edge in result.found]
+        columns |= {
+            "mapped": np.array([each == LISTED for each in status], bool),
+            "direction": text_column([{ADDED: None, REVERSED: "reverse"}.get(each, "forward") for each in status]),
+            "curriculum": text_column(status),
+        }
+    return columns
+
+
+def accuracy(result: "PrerequisitesResult") -> Columns:
+    """Each component's students and mean score; under tiered, also the estimated share who master it."""
+    study, mastery = result.study, np.full(len(result.study.names), np.nan)
+    columns = {
+        "kc": text_column(study.names),
+        "students": study.students,
+        "mean": study.mean,
+        "items": study.marked.answers.needs.sum(axis=0),
+    }
+    if result.tiers:
+        mastery[study.tested] = result.tiers.mastery
+    return columns | ({"mastery": mastery} if result.tiers else {})
+
+
+def order(result: "PrerequisitesResult") -> Columns:
+    """A teaching order: a component needs only those of lower levels."""
+    components, level = result.teaching_order
+    names, direct = text_column(result.study.names), result.acyclic & ~graphs.implied(result.acyclic)
+    needs = [", ".join(names[direct[:, at]]) or None for at in components]
+    return {"level": level, "kc": names[components], "needs": text_column(needs)}
+
+
+def evaluation(result: "PrerequisitesResult") -> Columns:
+    """How each tier matches the expert list: edge for edge, and with all that the edges imply."""
+    tiers = (CONFIRMED, SUGGESTED, "all") if result.tiers else ("all",)
+    found = [_matrix(result, [edge for edge in result.found if tier in (edge.tier, "all")]) for tier in tiers]
+    closed = _scores([graphs.score(graphs.closure(each), _expert(result).reach) for each in found])
+    return (
+        {"tier": text_column(tiers)}
+        | _scores([graphs.score(each, _expert(result).edges) for each in found])
+        | {f"closure_{name}": closed[name] for name in _SHARES}
+    )
+
+
+def curriculum(result: "PrerequisitesResult") -> Columns:
+    """What the data makes of each edge of the expert list, and the tier that says so."""
+    expert, study = _expert(result), result.study
+    verdicts = expert.verdicts(_matrix(result, result.found), study.is_tested)
+    firm = graphs.closure(_matrix(result, [edge for edge in result.found if edge.tier == CONFIRMED]))
+    reach = graphs.closure(_matrix(result, result.found))
+    before, after = np.array(expert.pairs).T
+    tier = np.select([(firm | firm.T)[before, after], (reach | reach.T)[before, after]], [0, 1], 2)
+    return _named(result, before, after) | {
+        "verdict": text_column(verdicts),
+        "tier": text_column([CONFIRMED, SUGGESTED, None])[tier],
+    }
+
+
+def sweep(result: "PrerequisitesResult") -> Columns:
+    """The paper's 18 threshold settings against the expert list.
+
+    Which regression comes `first` changes only the order of the edges. It shows in `head_precision`, the precision
+    of the first edges, as many as the expert lists.
+    """
+    truth, hidden = _expert(result).edges, result.choices.method != "markov"
+    settings = list(product(("LASSO", "RF"), (0.05, 0.01, 0.001), _SWEPT_TOPS))
+    lists = [
+        result.papers_edges(p, _SWEPT_TOPS[top], result.choices.alpha, hidden, first) for first, p, top in settings
+    ]
+    firsts, p_values, tops = zip(*settings, strict=True)
+    heads = [graphs.score(_matrix(result, edges[: truth.sum()]), truth).precision for edges in lists]
+    return (
+        {"first": text_column(firsts), "p_value": np.array(p_values), "top": text_column(tops)}
+        | _scores([graphs.score(_matrix(result, edges), truth) for edges in lists])
+        | {"head_precision": np.array(heads)}
+    )
+
+
+def alpha_sweep(result: "PrerequisitesResult") -> Columns:
+    """The paper's method at each alpha, and the precision of its Markov baseline."""
+    truth, alphas, choices = _expert(result).edges, np.arange(1, 10) / 10, result.choices
+
+    def scores(is_hidden: bool) -> Columns:
+        lists = (result.papers_edges(choices.p_value, choices.top, alpha, is_hidden) for alpha in alphas)
+        return _scores([graphs.score(_matrix(result, each), truth) for each in lists])
+
+    hidden, plain = scores(True), scores(False)
+    return {"alpha": alphas} | hidden | {"markov_edges": plain["edges"], "markov_precision": plain["precision"]}
+
+
+def _expert(result: "PrerequisitesResult") -> Curriculum:
+    if result.expert is None:
+        raise InputError("This table compares the result with the curriculum; give that with --expert")
+    return result.expert
+
+
+def _matrix(result: "PrerequisitesResult", found: Sequence[Edge]) -> Array:
+    return as_matrix(found, len(result.study.names))
+
+
+def _named(result: "PrerequisitesResult", before: Array, after: Array) -> Columns:
+    names = text_column(result.study.names)
+    return {"before": names[before], "after": names[after]}
+
+
+def _scores(scores: Sequence[graphs.Score]) -> Columns:
+    return dict(zip(("edges", "matched", *_SHARES), map(np.array, zip(*scores, strict=True)), strict=True))

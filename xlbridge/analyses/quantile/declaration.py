@@ -1,0 +1,133 @@
+"""The options, formulas and buttons of quantile models, declared once for every door."""
+
+from dataclasses import replace
+
+from xlbridge.core.declarations import Analysis, Button, Example, Formula
+from xlbridge.core.options import (
+    JOBS,
+    NAMES,
+    SEED,
+    TABLE,
+    TEXT,
+    Kind,
+    Option,
+    choice,
+    decimal,
+    list_of,
+    typed_decimal,
+    whole,
+)
+
+_MOST_QUANTILES = 99
+
+
+def _quantile(value: object) -> float:
+    tau = float(typed_decimal(value))
+    if not 0 < tau < 1:
+        raise ValueError
+    return tau
+
+
+ONE_QUANTILE = Kind("X", "a number above 0 and below 1", _quantile)
+_ANY_QUANTILES = list_of(ONE_QUANTILE)
+
+
+def _quantiles(value: object) -> tuple[float, ...]:
+    taus = tuple(sorted(set(_ANY_QUANTILES.parse(value))))
+    if len(taus) > _MOST_QUANTILES:
+        raise ValueError
+    return taus
+
+
+def _folds(value: object) -> int:
+    if (folds := whole(0, 100).parse(value)) == 1:
+        raise ValueError
+    return folds
+
+
+RESPONSE = Option("response", TEXT, None, "The header of the column to explain, such as Salary.", required=True)
+PREDICTORS = Option(
+    "predictors", NAMES, None, "The headers of the columns that may explain it. Without it, all but names and ids."
+)
+TAU = Option(
+    "tau",
+    Kind("LIST", f"{ONE_QUANTILE.expects}, or up to {_MOST_QUANTILES} with commas between them", _quantiles, True),
+    "0.25,0.5,0.9",
+    "The quantiles, each between 0 and 1: 0.5 is the median, and 0.9 the level that a tenth exceed.",
+)
+MODEL = Option(
+    "model",
+    choice("tree", "linear"),
+    "tree",
+    "A tree that selects a few variables, or linear quantile regression on all of them.",
+)
+SE_RULE = Option(
+    "se_rule",
+    decimal(0, 10),
+    0.5,
+    "Pruning keeps the smallest tree within this many standard errors of the best. Higher selects fewer variables.",
+)
+RESAMPLES = Option(
+    "resamples",
+    Kind("N", "0, or a whole number from 2 to 100", _folds),
+    10,
+    "The folds on which everything is repeated, for the selection frequencies and the held-out loss; 0 skips that.",
+)
+PREDICT = Option("predict", TABLE, None, "New rows to predict, under the same headers. Without it, the input's rows.")
+CATEGORIES = Option("categories", NAMES, None, "The headers of columns whose numbers are codes, not amounts.")
+
+# The command reads the table before it asks for the response, so that it can list the columns to choose from.
+_RESPONSE = replace(RESPONSE, help=f"{RESPONSE.help} It is needed; leave it out to see the choices.", required=False)
+_DATASET = Option("dataset", TABLE, None, "The table with its headers: a row a case, a column a variable.", True)
+_NEW_ROWS = Option("new_rows", TABLE, None, "The rows to predict, with their headers.", True)
+_COMMON = (RESPONSE, TAU, PREDICTORS, CATEGORIES)
+_ASKED = (*_COMMON, PREDICT, RESAMPLES)
+
+QUANTILE = Analysis(
+    command="quantile",
+    title="Quantile models",
+    help="Quantile trees and quantile regression: which few variables drive the low, middle and high values?",
+    package="xlbridge.analyses.quantile",
+    function="quantile_tree",
+    data="The table with its headers: a row a case, and a column for the response and for each predictor.",
+    options=(_RESPONSE, PREDICTORS, TAU, MODEL, SE_RULE, RESAMPLES, PREDICT, CATEGORIES, SEED, JOBS),
+    formulas=(
+        Formula(
+            "QUANTILE_SELECT",
+            "The variables that a quantile tree selects, at each quantile.",
+            (_DATASET, *_COMMON, SE_RULE, SEED),
+        ),
+        Formula(
+            "QUANTILE_TREE",
+            "The linear model in each leaf of a quantile tree, on the variables that it selects.",
+            (_DATASET, *_COMMON, SE_RULE, SEED),
+        ),
+        Formula(
+            "QUANTILE_REGRESSION",
+            "The coefficients of linear quantile regression, with their standard errors.",
+            (_DATASET, *_COMMON),
+        ),
+        Formula(
+            "QUANTILE_PREDICT",
+            "The predicted quantiles of new rows: a row for each row under their headers, and a column a quantile.",
+            (_DATASET, _NEW_ROWS, *_COMMON, MODEL, SE_RULE, SEED),
+        ),
+    ),
+    buttons=(
+        Button(
+            "Quantile tree",
+            "Find the few variables that matter at each quantile, and a short model of them.",
+            "OrganizationChartLayoutRightHanging",
+            _ASKED,
+            {"model": "tree"},
+        ),
+        Button(
+            "Quantile regression",
+            "Fit a linear model of each quantile, with standard errors.",
+            "ChartTrendline",
+            _ASKED,
+            {"model": "linear"},
+        ),
+    ),
+    example=Example(options={"response": "Rent", "predict": "New flats"}),
+)

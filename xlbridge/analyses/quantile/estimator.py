@@ -1,0 +1,93 @@
+"""The quantile tree as a scikit-learn estimator."""
+
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from sklearn.base import BaseEstimator, RegressorMixin
+from sklearn.utils.validation import check_consistent_length, check_is_fitted, validate_data
+
+from xlbridge.analyses.quantile.declaration import ONE_QUANTILE, SE_RULE
+from xlbridge.analyses.quantile.inputs.frames import categorical_columns, joined, labelled
+from xlbridge.analyses.quantile.inputs.observations import observe
+from xlbridge.analyses.quantile.inputs.variables import encoded
+from xlbridge.analyses.quantile.result import Choices, QuantileResult
+from xlbridge.core.arrays import Array
+from xlbridge.core.options import SEED, Option, choice
+from xlbridge.formats.frames import memory_table
+from xlbridge.tables.table import Table
+
+_TAU = Option("tau", ONE_QUANTILE, 0.5, "The quantile.")
+_LEAVES = Option("leaves", choice("linear", "constant"), "linear", "The model in each leaf.")
+
+
+class QuantileTreeRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
+    """Chang's (2016) quantile tree at one quantile: the same model as `quantile_tree` gives.
+
+    With `leaves="linear"`, a constant tree selects the variables and a piecewise-linear tree is fitted on them.
+    With `leaves="constant"`, the constant tree is the model. `seed` deals the folds for pruning; `random_state`,
+    if given, takes its place.
+
+    `X` may have missing values. In a DataFrame, text columns are categories, and names and ids are left out.
+
+    After `fit`, `selected_` has the names of the selected columns (x1, x2 and so on for an array), `support_` marks
+    them among all columns, `tree_` is the root of the tree, and `notes_` says what was left out.
+    """
+
+    def __init__(
+        self,
+        tau: float = _TAU.default,
+        leaves: str = _LEAVES.default,
+        se_rule: float = SE_RULE.default,
+        seed: int = SEED.default,
+        random_state: int | np.random.RandomState | None = None,
+    ) -> None:
+        self.tau = tau
+        self.leaves = leaves
+        self.se_rule = se_rule
+        self.seed = seed
+        self.random_state = random_state
+
+    def fit(self, X: Any, y: Any) -> Self:
+        choices = Choices((_TAU.check(self.tau),), "tree", float(SE_RULE.check(self.se_rule)), seed=self._seed())
+        leaves = _LEAVES.check(self.leaves)
+        y = validate_data(self, y=y, y_numeric=True)
+        X = self._checked(X, reset=True)
+        check_consistent_length(X, y)
+        frame, response = joined(X, y)
+        data = observe(_table(frame), response, None, categorical_columns(frame, response), complete_rows=False)
+        result = QuantileResult(data, choices)
+        self.tree_ = result.models[0].tree if leaves == "linear" else result.selectors[0]
+        self.variables_, self.notes_ = data.variables, result.notes
+        selected = [data.variables[at] for at in result.selected[0]]
+        self.selected_ = [variable.name for variable in selected]
+        self.support_ = np.isin(np.arange(self.n_features_in_), [variable.position for variable in selected])
+        return self
+
+    def predict(self, X: Any) -> Array:
+        check_is_fitted(self)
+        frame = labelled(self._checked(X, reset=False))
+        table = _table(joined(frame, np.zeros(len(frame)))[0])  # with one more column, no row is empty
+        columns = [table.columns[variable.position] for variable in self.variables_]
+        return self.tree_.predict(encoded(self.variables_, columns, len(frame)))[0]
+
+    def _checked(self, X: Any, reset: bool) -> Any:
+        """A DataFrame keeps its text and dates."""
+        is_frame = isinstance(X, pd.DataFrame) and X.size > 0
+        return validate_data(self, X, reset=reset, skip_check_array=is_frame, ensure_all_finite="allow-nan")
+
+    def _seed(self) -> int:
+        if isinstance(self.random_state, np.random.RandomState):
+            return int(self.random_state.randint(2**31 - 1))
+        return SEED.check(self.seed if self.random_state is None else self.random_state)
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = True
+        return tags
+
+
+def _table(frame: pd.DataFrame) -> Table:
+    table = memory_table(frame)
+    assert table
+    return table

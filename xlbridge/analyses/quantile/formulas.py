@@ -1,0 +1,40 @@
+"""The cell formulas of quantile models. None of them resamples."""
+
+from typing import Any
+
+import numpy as np
+
+from xlbridge.analyses.quantile import analysis
+from xlbridge.analyses.quantile.conditions import paths
+from xlbridge.core.arrays import Columns, Rows, text_column
+from xlbridge.formats.ranges import Range
+
+
+def quantile_select(dataset: Range, **options: Any) -> Columns:
+    """A quantile at which nothing is selected has a row with no variable."""
+    result = analysis.quantile_tree(dataset, resamples=0, **options)
+    names = [[result.data.variables[at].name for at in selected] or [""] for selected in result.selected]
+    taus = np.repeat(result.choices.taus, list(map(len, names)))
+    return {"tau": taus, "variable": text_column([name or None for own in names for name in own])}
+
+
+def quantile_tree(dataset: Range, **options: Any) -> Columns:
+    result = analysis.quantile_tree(dataset, resamples=0, **options)
+    found = result.columns("estimates")
+    where = {model.tau: paths(model.tree, result.data.variables) for model in result.models}
+    conditions = text_column([where[tau][node] for tau, node in zip(found["tau"], found["node"], strict=True)])
+    return {"tau": found["tau"], "node": found["node"], "condition": conditions} | found
+
+
+def quantile_regression(dataset: Range, **options: Any) -> Columns:
+    found = analysis.quantile_regression(dataset, resamples=0, **options).columns("coefficients")
+    return {name: values for name, values in found.items() if name != "node"}
+
+
+def quantile_predict(dataset: Range, new_rows: Range, **options: Any) -> Rows:
+    """A row for each row under the headers; an empty one stays empty."""
+    result = analysis.quantile_tree(dataset, predict=new_rows, resamples=0, **options)
+    assert result.new_rows
+    found = dict(zip(result.new_rows.rows.tolist(), result.predicted.ordered.T.tolist(), strict=True))
+    rows = range(result.new_rows.header_row + 1, new_rows.top + len(new_rows.rows))
+    return [found.get(row, [None] * len(result.choices.taus)) for row in rows]

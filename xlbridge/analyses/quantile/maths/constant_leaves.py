@@ -1,0 +1,92 @@
+"""Nodes whose model is their sample quantile. Every possible cut is tried."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from xlbridge.analyses.quantile.maths.batches import batches
+from xlbridge.analyses.quantile.maths.leaves import TIE, Fitted, Plan, signs
+from xlbridge.analyses.quantile.maths.loss import check_loss, quantile_rank
+from xlbridge.analyses.quantile.maths.orderings import Ordering
+from xlbridge.analyses.quantile.maths.tree import Model
+from xlbridge.core.arrays import Array
+
+
+class ConstantLeaves:
+    searched = np.inf
+
+    def __init__(self, response: Array) -> None:
+        self._response = response
+
+    def least(self, rows: int, variables: tuple[int, ...]) -> int:
+        return max(10, rows // 100)
+
+    def fit(self, plans: Sequence[Plan], row_sets: Sequence[Array]) -> list[Fitted]:
+        found: dict[int, Fitted] = {}
+        for batch in batches(row_sets, 4):
+            taus = np.array([[plans[member].tau] for member in batch.members])
+            values = self._response[batch.rows]
+            ordered = np.sort(np.where(batch.real, values, np.inf), axis=1)
+            quantiles = np.take_along_axis(ordered, quantile_rank(batch.sizes[:, None], taus), axis=1)
+            residuals = (values - quantiles) * batch.real
+            models, losses = map(Model, quantiles[:, 0].tolist()), check_loss(residuals, taus).sum(axis=1).tolist()
+            found.update(zip(batch.members, map(Fitted, models, losses, signs(residuals, batch.real)), strict=True))
+        return [found[at] for at in range(len(plans))]
+
+    def best_cuts(self, plans: Sequence[Plan], lines: Sequence[Ordering]) -> list[tuple[float, int]]:
+        # With only one place to cut, as for a subset of levels, two fits are quicker than a scan.
+        single = [at for at, line in enumerate(lines) if len(line.sizes) == 1]
+        sides = [side for at in single for side in np.split(lines[at].rows, lines[at].sizes)]
+        fits = self.fit([plans[at] for at in single for _ in range(2)], sides)
+        found = {
+            at: (left.loss + right.loss, int(lines[at].sizes[0]))
+            for at, left, right in zip(single, fits[::2], fits[1::2], strict=True)
+        }
+        others = [at for at in range(len(lines)) if at not in found]
+        found.update(zip(others, self._scan([plans[at] for at in others], [lines[at] for at in others]), strict=True))
+        return [found[at] for at in range(len(lines))]
+
+    def _scan(self, plans: Sequence[Plan], lines: Sequence[Ordering]) -> list[tuple[float, int]]:
+        found: dict[int, tuple[float, int]] = {}
+        for batch in batches([line.rows for line in lines], 8):
+            taus = np.array([[plans[member].tau] for member in batch.members])
+            cuts = [lines[member].sizes for member in batch.members]
+            owner, size = np.repeat(np.arange(len(cuts)), list(map(len, cuts))), np.concatenate(cuts)
+            forwards = self._response[batch.rows]
+            backwards = np.take_along_axis(forwards, batch.sizes[:, None] - 1 - np.arange(forwards.shape[1]), axis=1)
+            left = prefix_losses(forwards[:, : size.max()], taus)
+            right = prefix_losses(backwards[:, : (batch.sizes[owner] - size).max()], taus)
+            losses = np.full(forwards.shape, np.inf)
+            losses[owner, size] = left[owner, size - 1] + right[owner, batch.sizes[owner] - size - 1]
+            least = losses.min(axis=1)
+            best = (losses <= (least + TIE * np.abs(least))[:, None]).argmax(axis=1)
+            found.update(zip(batch.members, zip(least.tolist(), best.tolist(), strict=True), strict=True))
+        return [found[at] for at in range(len(lines))]
+
+
+def prefix_losses(values: Array, taus: Array) -> Array:
+    """For each line and each m, the check loss of its first m values about their own quantile.
+
+    A new value moves the quantile to a neighbour at most, and between neighbours the old values' loss is linear.
+    """
+    counts, quantiles = np.arange(1, values.shape[1] + 1), np.empty(values.shape)
+    for tau in set(taus.flat):
+        quantiles[taus[:, 0] == tau] = _running_quantiles(values[taus[:, 0] == tau], tau)
+    moves = np.diff(quantiles, axis=1)
+    added = check_loss(values - quantiles, taus)
+    added[:, 1:] += moves * (quantile_rank(counts[:-1], taus) + (moves > 0) - taus * counts[:-1])
+    return np.cumsum(added, axis=1)
+
+
+def _running_quantiles(values: Array, tau: float) -> Array:
+    """A sliding window keeps one rank, but the quantile's rank grows with the values seen.
+
+    So the window starts full of infinities, and loses one from below at each step where the rank must go up.
+    """
+    from scipy.ndimage import rank_filter
+
+    length = values.shape[1]
+    ranks = quantile_rank(np.arange(length + 1), tau)
+    lead = np.broadcast_to(np.where(np.diff(ranks) > 0, -np.inf, np.inf), values.shape)
+    filtered = rank_filter(np.hstack([lead, values]).ravel(), int(ranks[-1]), length, origin=(length - 1) // 2)
+    return np.asarray(filtered.reshape(len(values), -1)[:, length:])

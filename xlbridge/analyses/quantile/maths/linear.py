@@ -1,0 +1,173 @@
+"""Linear quantile regression (Koenker and Bassett 1978), to the exact optimum."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from statistics import NormalDist
+
+import numpy as np
+
+from xlbridge.analyses.quantile.maths.loss import check_loss, sample_quantile, typical_size
+from xlbridge.analyses.quantile.maths.simplex import FREE, Vertex, descend
+from xlbridge.analyses.quantile.maths.whitening import whiten
+from xlbridge.core.arrays import Array
+from xlbridge.core.parallel import one_thread
+
+_JITTER = 1e-9
+_FEW_ROWS = 4000
+
+
+def tie_breakers(rows: int) -> tuple[Array, Array]:
+    """For each row, a nudge to its response, in typical residuals, and a nudge to its tau.
+
+    The first keeps the simplex method from circling among tied rows. The second makes one of several equally good
+    fits the best, whatever the units and the path. They choose the basis; the fit goes through its true values.
+    """
+    random = np.random.default_rng(0)
+    return random.uniform(-_JITTER, _JITTER, rows), random.uniform(1e-6, 2e-6, rows) / rows
+
+
+def tilted(tau: float | Array, tilt: Array) -> Array:
+    """Downwards, so that of two middle values the lower is the median, as it is for a sample quantile."""
+    return np.asarray(np.maximum(tau - tilt, tau / 2))
+
+
+def with_intercept(terms: Array) -> Array:
+    """Ones, then each term less its first value, which leaves a constant term exactly zero."""
+    design = np.ones((*terms.shape[:-2], terms.shape[-2] + 1, terms.shape[-1]))
+    np.subtract(terms, terms[..., :1], out=design[..., 1:, :])
+    return design
+
+
+def independent(terms: Array) -> Array:
+    """Which terms are not a linear function of earlier ones. A sample of the rows is enough to show that all are."""
+    for step in (max(terms.shape[1] // (_FEW_ROWS + 10 * len(terms)), 1), 1):
+        found = np.asarray(whiten(with_intercept(terms[:, ::step])[None])[1][0, 1:].any(axis=1))
+        if found.all() or step == 1:
+            break
+    return found
+
+
+@dataclass(frozen=True)
+class Fit:
+    """`coefficients` has the intercept first, and 0 for a collinear term. `objective` is the summed check loss."""
+
+    tau: float
+    coefficients: Array
+    objective: float
+
+
+class Regression:
+    """A response and its terms (terms × rows, nothing missing), ready to be fitted at any quantile."""
+
+    def __init__(self, terms: Array, response: Array) -> None:
+        (white,), (weights,) = whiten(with_intercept(terms)[None])
+        self.estimable: Array = weights.any(axis=1)
+        self._design = white if self.estimable.all() else white[self.estimable]
+        self._weights = weights[self.estimable]
+        self._weights[:, 0] -= self._weights[:, 1:] @ terms[:, 0]
+        self._sizes = np.append(1, np.maximum(terms.max(axis=1), -terms.min(axis=1)))
+        self._centre = sample_quantile(response, 0.5)
+        self._response = response - self._centre
+        self._scale = typical_size(self._response)
+        self._jitter, self._tilt = tie_breakers(len(response))
+
+    def fit(self, tau: float, guess: Array | None = None) -> Fit:
+        """`guess` has the fitted values of a like fit. It saves time, and does not change the optimum."""
+        solution, residuals = self._solve(tau, guess)
+        coefficients = solution @ self._weights
+        coefficients[0] += self._centre
+        # Where many rows lie on one line, a true zero comes out as 1e-17.
+        coefficients[np.abs(coefficients) * self._sizes < 1e-13 * self._scale] = 0
+        return Fit(tau, coefficients, float(check_loss(residuals, tau).sum()))
+
+    def standard_errors(self, tau: float) -> Array:
+        """Hendricks and Koenker's sandwich with Hall and Sheather's bandwidth: `se = "nid"` in R's quantreg.
+
+        They are NaN for a collinear term, and for one that rests on rows where the density at the quantile is unknown:
+        tied rows, or the only row of a level.
+        """
+        width = _bandwidth(tau, len(self._response))
+        gaps = self._solve(tau - width)[1] - self._solve(tau + width)[1]
+        # R takes a fixed 1.5e-8 for no gap, which makes its answer depend on the units.
+        is_open = gaps > max(1e-8 * np.abs(gaps).mean(), 1e-13 * self._scale)
+        density = np.divide(2 * width, gaps, out=np.zeros_like(gaps), where=is_open)
+        values, vectors = np.linalg.eigh((self._design * density) @ self._design.T)
+        is_known, loadings = values > 1e-13 * values[-1], vectors.T @ self._weights
+        errors = np.sqrt(tau * (1 - tau)) * np.linalg.norm(loadings[is_known] / values[is_known, None], axis=0)
+        is_lost = np.linalg.norm(loadings[~is_known], axis=0) > 1e-6 * np.linalg.norm(loadings, axis=0)
+        return np.where(self.estimable & ~is_lost, errors, np.nan)
+
+    @cached_property
+    def _reach(self) -> Array:
+        """The root of each row's leverage: how far an error in the coefficients moves its fitted value."""
+        return np.asarray(np.sqrt(np.einsum("ij,ij->j", self._design, self._design)))
+
+    def _solve(self, tau: float, guess: Array | None = None) -> tuple[Array, Array]:
+        """The coefficients of the whitened design, and the residuals."""
+        solution, residuals, scale = np.zeros(len(self._design)), self._response, self._scale
+        if guess is not None and scale:
+            solution = self._design @ (guess - self._centre)
+            residuals = residuals - solution @ self._design
+        taus = tilted(tau, self._tilt)
+        while scale:
+            with one_thread():
+                vertex = _optimum(self._design, residuals + scale * self._jitter, taus, self._reach, guess is not None)
+            change = vertex.through(residuals[None])[0]
+            solution, residuals = solution + change, residuals - change @ self._design
+            # Where the terms explain nearly everything, the jitter was too coarse for what is left.
+            left = typical_size(residuals, 1e-14 * self._scale)
+            scale = left if left < 1e-3 * scale else 0
+        return solution, residuals
+
+
+def _bandwidth(tau: float, rows: int) -> float:
+    normal = NormalDist()
+    point = normal.inv_cdf(tau)
+    width = float((normal.inv_cdf(0.975) ** 2 * 1.5 * normal.pdf(point) ** 2 / (2 * point**2 + 1) / rows) ** (1 / 3))
+    while not width < tau < 1 - width:
+        width /= 2
+    return width
+
+
+def _optimum(design: Array, response: Array, taus: Array, reach: Array, is_near: bool = False) -> Vertex:
+    """Portnoy and Koenker's (1997) preprocessing: a fit to a sample tells on which side most rows will lie.
+
+    With `is_near`, the response is itself the residuals of such a fit.
+    """
+    terms, rows = design.shape
+    pull = design @ taus
+    size = int(np.sqrt(terms) * rows ** (2 / 3)) // (2 if is_near else 1)
+    while rows > _FEW_ROWS and 2 * size < rows:
+        # Such as the rows of a rare level, which a sample might miss. With many terms, any row has some leverage.
+        is_rare = reach**2 > 1 / 500 + reach @ reach / rows
+        sample = np.flatnonzero(is_rare | (np.random.default_rng(size).random(rows) < size / rows))
+        if 2 * len(sample) > rows:
+            break
+        residuals = response
+        if not is_near:
+            pilot = _optimum(design.take(sample, axis=1), response[sample], taus[sample], reach[sample])
+            residuals = response - pilot.through(response[None, sample])[0] @ design
+        distances = residuals / reach
+        limit = sample_quantile(np.abs(distances), size / rows)
+        sides = np.sign(distances) * ((np.abs(distances) > limit) & ~is_rare)
+        if vertex := _with_sides_guessed(design, residuals, pull, sides, size // 4):
+            return vertex
+        size, is_near = 2 * size, False
+    return descend(design[None], response[None], pull[None])
+
+
+def _with_sides_guessed(design: Array, response: Array, pull: Array, sides: Array, most_wrong: int) -> Vertex | None:
+    """Solve with the rows guessed below (-1) summed into one, and those above (1) too. None if the guess was poor."""
+    for _ in range(6):
+        near = np.flatnonzero(sides == 0)
+        far = np.array([sides < 0, sides > 0], float)
+        heights = np.concatenate([response[near], far @ response])[None]
+        vertex = descend(np.hstack([design.take(near, axis=1), design @ far.T])[None], heights, pull[None])
+        residuals = response - vertex.through(heights)[0] @ design
+        wrong = sides * residuals < 0
+        if not wrong.any() and vertex.basis.max() < len(near):
+            return Vertex(np.where(vertex.basis == FREE, FREE, near[vertex.basis]), vertex.edges)
+        if wrong.sum() > most_wrong:
+            break
+        response, sides = residuals, sides * ~wrong
+    return None

@@ -1,0 +1,94 @@
+"""The finished model of each quantile. A linear model is a tree of one leaf, so both kinds are read alike."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import compress
+
+import numpy as np
+
+from xlbridge.analyses.quantile.maths.linear import Regression
+from xlbridge.analyses.quantile.maths.predictors import Predictors, Term, mean_filled
+from xlbridge.analyses.quantile.maths.stages import Stages, Task
+from xlbridge.analyses.quantile.maths.tree import Model, Node
+from xlbridge.core.arrays import Array
+
+
+class LeafFitter:
+    """The exact regression of some rows on some terms, with gaps filled by the mean."""
+
+    def __init__(self, predictors: Predictors, response: Array, terms: tuple[Term, ...], rows: Array | slice) -> None:
+        design, means = mean_filled(predictors.design(terms, rows))
+        self._regression = Regression(design, response[rows])
+        self._is_kept = self._regression.estimable
+        self._means = means[self._is_kept[1:]]
+        self.terms = tuple(compress(terms, self._is_kept[1:]))
+
+    def fit(self, tau: float, guess: Array | None = None) -> tuple[Model, float]:
+        """The model, without its collinear terms, and its summed check loss."""
+        fit = self._regression.fit(tau, guess)
+        kept = fit.coefficients[self._is_kept]
+        return Model(float(kept[0]), self.terms, kept[1:], self._means), fit.objective
+
+    def standard_errors(self, tau: float) -> Array:
+        return np.asarray(self._regression.standard_errors(tau)[self._is_kept])
+
+
+@dataclass(frozen=True)
+class QuantileModel:
+    """`selector` is the constant tree, if there was one. `fitters` has each leaf's regression, by its number."""
+
+    tau: float
+    tree: Node
+    fitters: dict[int, LeafFitter]
+    selector: Node | None = None
+
+    @property
+    def used(self) -> set[int]:
+        """The variables that a prediction needs."""
+        in_models = (term.variable for leaf in self.tree.leaves() for term in leaf.model.terms)
+        return {*self.tree.split_variables(), *in_models}
+
+    @property
+    def objective(self) -> float:
+        return sum(leaf.loss for leaf in self.tree.leaves())
+
+
+def all_terms(predictors: Predictors) -> tuple[Term, ...]:
+    return predictors.terms(range(len(predictors.levels)))
+
+
+def linear_models(fitter: LeafFitter, rows: int, taus: Iterable[float]) -> list[QuantileModel]:
+    return [QuantileModel(tau, Node(1, rows, *fitter.fit(tau)), {1: fitter}) for tau in taus]
+
+
+def tree_models(stages: Stages, taus: Sequence[float], selectors: Sequence[Node]) -> list[QuantileModel]:
+    """The second stage, on what the constant trees of all rows have selected."""
+    rows = np.arange(len(stages.response))
+    trees = stages.linear_trees([Task(tau, rows >= 0) for tau in taus], selectors)
+    models = []
+    for tau, tree, selector in zip(taus, trees, selectors, strict=True):
+        fitters = {}
+        for node, own in tree.route(stages.predictors, rows):
+            if not node.children:
+                fitters[node.number] = LeafFitter(stages.predictors, stages.response, node.model.terms, own)
+                if node.model.terms:
+                    node.model, node.loss = fitters[node.number].fit(tau)
+        models.append(QuantileModel(tau, tree, fitters, selector))
+    return models
+
+
+@dataclass(frozen=True)
+class Predictions:
+    """Each is quantiles × rows. `own` is what the models give, and `leaves` the numbers of the leaves that give it."""
+
+    own: Array
+    leaves: Array
+
+    @classmethod
+    def of(cls, models: Sequence[QuantileModel], predictors: Predictors) -> "Predictions":
+        return cls(*map(np.array, zip(*(model.tree.predict(predictors) for model in models), strict=True)))
+
+    @property
+    def ordered(self) -> Array:
+        """Sorted, so that no quantile lies above a higher one (Chernozhukov, Fernández-Val and Galichon 2010)."""
+        return np.sort(self.own, axis=0)

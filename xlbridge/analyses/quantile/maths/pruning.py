@@ -1,0 +1,71 @@
+"""Cost-complexity pruning by cross-validation (Breiman, Friedman, Olshen and Stone 1984)."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from xlbridge.analyses.quantile.maths.leaves import TIE
+from xlbridge.analyses.quantile.maths.loss import check_loss
+from xlbridge.analyses.quantile.maths.predictors import Predictors
+from xlbridge.analyses.quantile.maths.tree import Node
+from xlbridge.core.arrays import Array
+
+
+def held_out_losses(tree: Node, predictors: Predictors, response: Array, rows: Array, tau: float) -> Array:
+    """For each node of `tree.walk()`, the summed loss of those of `rows` that reach it, and the summed squares."""
+    routed = list(tree.route(predictors, rows))
+    residuals = np.concatenate([response[own] - node.model.predict(predictors, own) for node, own in routed])
+    losses, owners = check_loss(residuals, tau), np.repeat(np.arange(len(routed)), [len(own) for _, own in routed])
+    return np.array([np.bincount(owners, each, len(routed)) for each in (losses, losses**2)])
+
+
+def pruned(tree: Node, trials: Sequence[tuple[Node, Array]], se_rule: float) -> Node:
+    """A copy of `tree`, cut back to the smallest whose held-out loss is within `se_rule` standard errors of the least.
+
+    A trial is a tree that was grown like it with one fold of its rows held out, and that fold's `held_out_losses`.
+    """
+    if not tree.children:
+        return replace(tree)
+    steps = np.array([0.0, *(alpha for alpha, _, _ in _weakest_links(tree, tree.size))])
+    steps = steps[np.append(steps[1:] > steps[:-1] * (1 + TIE), True)]
+    typical = np.append(np.sqrt(steps[:-1] * steps[1:]), np.finfo(float).max)
+    mean, square = _held_out_sums(trials, typical * np.append(np.full(len(steps) - 1, 1 + TIE), 1)) / tree.size
+    best = np.flatnonzero(mean <= mean.min() * (1 + TIE))[-1]
+    error = np.sqrt(max(square[best] - mean[best] ** 2, 0) / tree.size)
+    return _cut_back(tree, steps[np.flatnonzero(mean <= mean[best] + se_rule * error)[-1]])
+
+
+def _cut_back(node: Node, alpha: float) -> Node:
+    if node.alpha <= alpha:
+        return replace(node, split=None, children=())
+    return replace(node, children=tuple(_cut_back(child, alpha) for child in node.children))
+
+
+def _weakest_links(node: Node, rows: int) -> list[tuple[float, float, int]]:
+    """Set each node's alpha. Returns the branch's collapses in order: alpha, mean loss added, and leaves removed."""
+    if not node.children:
+        return []
+    left, right = node.children
+    links = sorted(_weakest_links(left, rows) + _weakest_links(right, rows))
+    gain, removed = node.loss - left.loss - right.loss, 1
+    gain = gain / rows if gain > TIE * node.loss else 0.0
+    while links and links[-1][0] >= gain / removed:  # these would outlast the node, so they go with it
+        _, more_gain, more_removed = links.pop()
+        gain, removed = gain + more_gain, removed + more_removed
+    node.alpha = gain / removed
+    return [*links, (node.alpha, gain, removed)]
+
+
+def _held_out_sums(trials: Sequence[tuple[Node, Array]], alphas: Array) -> Array:
+    """The summed held-out loss of the trees pruned at each alpha, and the summed squares."""
+    spans = []  # a node is a leaf from its own alpha up to the least of those above it
+    for tree, _ in trials:
+        _weakest_links(tree, tree.size)
+        waiting = [(tree, np.inf)]
+        while waiting:
+            node, until = waiting.pop()
+            spans.append((node.alpha, until))
+            waiting += [(child, min(until, node.alpha)) for child in node.children[::-1]]
+    starts, ends = np.array(spans).T[:, :, None]
+    return np.asarray(np.hstack([losses for _, losses in trials]) @ ((starts <= alphas) & (alphas < ends)))

@@ -1,0 +1,83 @@
+"""Repeat the whole procedure with each fold of the rows held out, beside a linear model and a constant."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import product
+
+import numpy as np
+
+from xlbridge.analyses.quantile.maths.loss import check_loss, sample_quantile
+from xlbridge.analyses.quantile.maths.models import LeafFitter, all_terms
+from xlbridge.analyses.quantile.maths.predictors import Predictors
+from xlbridge.analyses.quantile.maths.stages import Stages, Task, fold_numbers
+from xlbridge.core.arrays import Array
+
+MOST_TERMS = 300
+MOST_DESIGN_CELLS = 50_000_000
+
+
+@dataclass(frozen=True)
+class HeldOut:
+    """Quantiles × rows: each row's check loss when it was held out, and whether it was at or below its prediction."""
+
+    losses: Array
+    is_covered: Array
+
+
+def linear_is_feasible(predictors: Predictors, rows: int) -> bool:
+    terms = len(all_terms(predictors))
+    return terms + 1 < rows and terms <= MOST_TERMS and terms * rows <= MOST_DESIGN_CELLS
+
+
+class Folds:
+    def __init__(self, predictors: Predictors, response: Array, taus: Sequence[float], count: int, seed: int) -> None:
+        self._predictors, self._response, self._taus = predictors, response, taus
+        self.count = min(count, len(response))
+        self._folds = fold_numbers(len(response), self.count, seed)
+
+    def constant(self) -> HeldOut:
+        predictions = self._blank()
+        for fold in range(self.count):
+            rows, held = self._parts(fold)
+            predictions[:, held] = [[sample_quantile(self._response[rows], tau)] for tau in self._taus]
+        return self._scored(predictions)
+
+    def linear(self, on_progress: Callable[[float], None]) -> HeldOut | None:
+        """None if there are too many terms."""
+        if not linear_is_feasible(self._predictors, len(self._parts(0)[0])):
+            return None
+        predictions, everyone = self._blank(), np.arange(len(self._response))
+        fitted: dict[float, Array] = {}  # each fold's fit is a good guess at the next
+        for fold in range(self.count):
+            on_progress(fold / self.count)
+            rows, held = self._parts(fold)
+            fitter = LeafFitter(self._predictors, self._response, all_terms(self._predictors), rows)
+            for line, tau in zip(predictions, self._taus, strict=True):
+                model, _ = fitter.fit(tau, fitted[tau][rows] if fold else None)
+                fitted[tau] = np.broadcast_to(model.predict(self._predictors, everyone), everyone.shape)
+                line[held] = fitted[tau][held]
+        return self._scored(predictions)
+
+    def trees(self, stages: Stages) -> tuple[HeldOut, Array]:
+        """Also the share of folds in which each variable was selected: quantiles × variables."""
+        predictions, counts = self._blank(), np.zeros((len(self._taus), len(self._predictors.levels)))
+        places = list(product(range(self.count), range(len(self._taus))))
+        used = [self._folds != fold for fold in range(self.count)]
+        tasks = [Task(self._taus[at], used[fold]) for fold, at in places]
+        selectors = stages.constant_trees(tasks)
+        for (fold, at), selector, tree in zip(places, selectors, stages.linear_trees(tasks, selectors), strict=True):
+            held = np.flatnonzero(~used[fold])
+            predictions[at, held] = tree.predict(self._predictors.keep(held))[0]
+            counts[at, list(selector.split_variables())] += 1
+        return self._scored(predictions), counts / self.count
+
+    def _parts(self, fold: int) -> tuple[Array, Array]:
+        return np.flatnonzero(self._folds != fold), np.flatnonzero(self._folds == fold)
+
+    def _blank(self) -> Array:
+        return np.empty((len(self._taus), len(self._response)))
+
+    def _scored(self, predictions: Array) -> HeldOut:
+        residuals = self._response - predictions
+        rounding = 1e-13 * np.abs(self._response).mean()  # a tie with the prediction counts as covered
+        return HeldOut(check_loss(residuals, np.array(self._taus)[:, None]), residuals <= rounding)

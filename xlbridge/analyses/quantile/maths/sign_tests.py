@@ -1,0 +1,152 @@
+"""GUIDE's choice of the variable to split on (Loh 2002, 2009): chi-squared tests of the residuals' signs.
+
+A test has no more chances of success with a variable of many values than with one of two, as a search for the best
+cut would. If no single variable is significant, pairs are tested too, which finds interactions.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from xlbridge.analyses.quantile.maths.batches import Batch, batches
+from xlbridge.analyses.quantile.maths.loss import quantile_rank
+from xlbridge.analyses.quantile.maths.predictors import Predictors
+from xlbridge.analyses.quantile.maths.tree import Tests
+from xlbridge.core.arrays import Array
+
+MOST_PAIRED_VARIABLES = 100
+MOST_PAIRED_LEVELS = 30
+_SIGNIFICANT = 0.05
+_MISSING = np.iinfo(np.int32).max
+_QUARTILES = np.array([0.25, 0.5, 0.75, 1.0])
+_ROWS_AT_ONCE = 20_000
+
+
+class SignTests:
+    def __init__(self, predictors: Predictors) -> None:
+        self._levels = np.array(predictors.levels, int)
+        self._has_gaps = np.array(predictors.has_gaps, bool)
+        # Only the order of a number matters here, and small integers sort faster.
+        self._ranks = np.empty(predictors.values.shape, np.int32)
+        for ranks, values, levels in zip(self._ranks, predictors.values, predictors.levels, strict=True):
+            ranks[:] = values if levels else np.where(np.isnan(values), _MISSING, np.unique_inverse(values)[1])
+
+    def of(self, row_sets: Sequence[Array], signs: Sequence[Array], allowed: Sequence[tuple[int, ...]]) -> list[Tests]:
+        """The tests of each node, given its rows, which of them lie above its model, and the variables it may use."""
+        found: dict[int, Tests] = {}
+        used = sorted(set().union(*set(allowed)))
+        groups = int(np.maximum(self._levels[used], 2).sum())
+        for batch in batches(row_sets, len(used), min(groups, 2 * MOST_PAIRED_VARIABLES) ** 2 // 4 + groups):
+            choices = [allowed[member] for member in batch.members]
+            variables = sorted(set().union(*set(choices)))
+            masks = {choice: np.isin(variables, choice) for choice in set(choices)}
+            tests = self._test(batch, batch.stacked(signs), variables, np.array([masks[each] for each in choices]))
+            found.update(zip(batch.members, tests, strict=True))
+        return [found[at] for at in range(len(row_sets))]
+
+    def _test(self, batch: Batch, above: Array, variables: list[int], allowed: Array) -> list[Tests]:
+        from scipy.special import chdtrc
+
+        groups = self._groups(batch, variables)
+        widths = np.where(self._levels[variables] > 0, self._levels[variables], 5)
+        statistics, degrees = _single_tests(groups, widths, above, batch.real)
+        varies = allowed & (degrees > 0)
+        p_values = np.where(varies, chdtrc(np.maximum(degrees, 1), statistics), np.inf)
+        order = np.lexsort((-_normal_score(statistics, degrees), p_values))  # a p-value may be too small to hold
+        counts = varies.sum(axis=1)
+        rankings = [ranking[:count] for ranking, count in zip(order.tolist(), counts.tolist(), strict=True)]
+
+        partners: dict[int, tuple[int, float]] = {}
+        unsure = np.flatnonzero((counts > 1) & (counts <= MOST_PAIRED_VARIABLES))
+        unsure = unsure[p_values[unsure].min(axis=1) * counts[unsure] >= _SIGNIFICANT]
+        if len(unsure):
+            halves, widths = self._halves(groups[:, unsure], variables)
+            pairs, statistic, degree = _best_pairs(halves, widths, above[unsure], batch.real[unsure], varies[unsure])
+            chances = chdtrc(degree, statistic)
+            for at in np.flatnonzero(chances * counts[unsure] * (counts[unsure] - 1) < _SIGNIFICANT):
+                ranking = rankings[unsure[at]]
+                first, second = sorted(pairs[at].tolist(), key=ranking.index)
+                ranking.insert(0, ranking.pop(ranking.index(first)))
+                partners[int(unsure[at])] = variables[second], float(chances[at])
+        return [
+            Tests(variables, statistics[at], degrees[at], p_values[at], ranking, partners.get(at))
+            for at, ranking in enumerate(rankings)
+        ]
+
+    def _groups(self, batch: Batch, variables: list[int]) -> Array:
+        """Variables × nodes × rows: a category's level, or a number's quarter in the node, with 4 for missing."""
+        ranks = np.empty((len(variables), *batch.rows.shape), np.int32)
+        for line, variable in zip(ranks, variables, strict=True):
+            self._ranks[variable].take(batch.rows, out=line, mode="clip")
+        ordered = np.maximum(ranks, np.where(batch.real, 0, _MISSING).astype(np.int32))
+        ordered.sort(axis=2)
+        has_gaps = self._has_gaps[variables].any()
+        seen = (ordered < _MISSING).sum(axis=2) if has_gaps else batch.sizes[None]
+        limits = np.take_along_axis(ordered, quantile_rank(seen[:, :, None], _QUARTILES), axis=2)
+        # The largest value is always in the top quarter, or a column that is mostly that value would be one group.
+        limits[:, :, :3] = np.minimum(limits[:, :, :3], limits[:, :, 3:] - 1)
+        groups = np.zeros(ranks.shape, np.int16)
+        for limit in range(3 + has_gaps):
+            groups += ranks > limits[:, :, limit, None]
+        is_category = self._levels[variables] > 0
+        groups[is_category] = ranks[is_category]
+        return groups
+
+    def _halves(self, groups: Array, variables: list[int]) -> tuple[Array, Array]:
+        """The coarser groups of the pair tests, and how many each variable has. Very many levels count as one."""
+        levels = self._levels[variables]
+        halves = groups >> (levels == 0).astype(np.int16)[:, None, None]
+        halves[levels > MOST_PAIRED_LEVELS] = -1
+        return halves, np.where(levels > MOST_PAIRED_LEVELS, 1, np.where(levels, levels, 2 + self._has_gaps[variables]))
+
+
+def _single_tests(groups: Array, widths: Array, above: Array, real: Array) -> tuple[Array, Array]:
+    """Pearson's statistic of sign against group, and its degrees of freedom: each nodes × variables."""
+    nodes = len(above)
+    kinds = np.where(real, above, 2) * nodes + np.arange(nodes)[:, None]
+    tables = [
+        np.bincount((kinds * width + line).ravel(), minlength=3 * nodes * width).reshape(3, nodes, width)
+        for line, width in zip(groups, widths.tolist(), strict=True)
+    ]
+    low, high, _ = np.concatenate(tables, axis=2)
+    starts = np.cumsum(widths) - widths
+    share = (above.sum(axis=1) / real.sum(axis=1))[:, None]
+    statistics = np.add.reduceat(_pearson(low + high, high, share), starts, axis=1)
+    # Rounded, so that equal tables tie whatever the order of their groups.
+    return statistics.round(9), np.add.reduceat(np.sign(low + high), starts, axis=1) - 1
+
+
+def _best_pairs(halves: Array, widths: Array, above: Array, real: Array, varies: Array) -> tuple[Array, Array, Array]:
+    """Each node's most significant pair of variables, with its statistic and degrees of freedom."""
+    owners = np.repeat(np.arange(len(widths)), widths)
+    codes = (np.arange(len(owners)) - np.repeat(np.cumsum(widths) - widths, widths)).astype(np.int16)
+    counts, high = np.zeros((2, len(above), len(owners), len(owners)), np.float32)
+    for start in range(0, above.shape[1], _ROWS_AT_ONCE):
+        part = slice(start, start + _ROWS_AT_ONCE)
+        is_in = (halves[owners, :, part] == codes[:, None, None]) & real[:, part]
+        indicators = is_in.transpose(1, 0, 2).astype(np.float32, order="C")
+        across = np.ascontiguousarray(indicators.transpose(0, 2, 1))
+        counts += indicators @ across  # every pair's table is a block of this product
+        high += (indicators * above[:, None, part]) @ across
+    share = (above.sum(axis=1) / real.sum(axis=1)).astype(np.float32)[:, None, None]
+    blocks = (owners[:, None] == np.arange(len(widths))).astype(np.float32)
+    first, second = np.triu_indices(len(widths), 1)
+    statistics = (blocks.T @ _pearson(counts, high, share) @ blocks)[:, first, second]
+    degrees = (blocks.T @ np.minimum(counts, 1) @ blocks)[:, first, second] - 1
+    is_tested = varies[:, first] & varies[:, second] & (degrees > 0)
+    scores = np.where(is_tested, _normal_score(statistics, degrees), -np.inf)
+    best = (scores >= scores.max(axis=1, keepdims=True) - 1e-4).argmax(axis=1)
+    chosen = np.arange(len(best)), best
+    pairs = np.stack([first[best], second[best]], axis=1)
+    return pairs, (statistics * is_tested)[chosen].astype(float), np.maximum(degrees[chosen], 1).astype(float)
+
+
+def _pearson(counts: Array, high: Array, share: Array) -> Array:
+    """What each group adds to the statistic, if `high` of its rows are above the model and `share` of all rows."""
+    return np.asarray((high - share * counts) ** 2 / (np.maximum(counts, 1) * (share * (1 - share))))
+
+
+def _normal_score(statistics: Array, degrees: Array) -> Array:
+    """Wilson and Hilferty's approximation, which puts statistics of any degrees of freedom on one scale."""
+    degrees = np.maximum(degrees, 1)
+    return np.asarray(np.sqrt(4.5 * degrees) * (np.cbrt(statistics / degrees) - 1 + 2 / (9 * degrees)))

@@ -1,0 +1,126 @@
+"""Chang's (2016) two stages: a constant tree selects the variables, and a linear tree is fitted on them."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+
+from xlbridge.analyses.quantile.maths.constant_leaves import ConstantLeaves
+from xlbridge.analyses.quantile.maths.growing import Grower, Seedling
+from xlbridge.analyses.quantile.maths.leaves import Leaves, Plan
+from xlbridge.analyses.quantile.maths.linear_leaves import LinearLeaves
+from xlbridge.analyses.quantile.maths.predictors import Predictors
+from xlbridge.analyses.quantile.maths.pruning import held_out_losses, pruned
+from xlbridge.analyses.quantile.maths.sign_tests import SignTests
+from xlbridge.analyses.quantile.maths.tree import Node
+from xlbridge.core.arrays import Array
+from xlbridge.core.parallel import in_order
+
+FOLDS = 10
+_ROWS_GROWN_AT_ONCE = 300_000
+_ROWS_WORTH_PROCESSES = 5_000
+
+
+class Task(NamedTuple):
+    """A tree that is wanted: at which quantile, and from the rows that `is_used` marks."""
+
+    tau: float
+    is_used: Array
+
+
+class _Recipe(NamedTuple):
+    """All that decides how a tree grows. `rows` has a bit for each row."""
+
+    leaves: type[Leaves]
+    plan: Plan
+    rows: bytes
+
+
+def _grow_together(grower: Grower, recipes: Sequence[_Recipe]) -> list[Node]:
+    rows = (np.unpackbits(np.frombuffer(recipe.rows, np.uint8)).nonzero()[0] for recipe in recipes)
+    return grower.grow([Seedling(recipe.plan, own) for recipe, own in zip(recipes, rows, strict=True)])
+
+
+def fold_numbers(rows: int, count: int, seed: int) -> Array:
+    return np.random.default_rng(seed).permutation(rows) % count
+
+
+@dataclass(frozen=True)
+class Stages:
+    """`on_progress` is told how many more tasks have been through a stage, in fractions too.
+
+    A row keeps its fold in every task, and no tree is grown twice. So ten resamples take 45 more trees and not 110:
+    the tree without folds f and g prunes both the resample without f and the one without g.
+    """
+
+    predictors: Predictors
+    response: Array
+    se_rule: float
+    seed: int
+    on_progress: Callable[[float], None] = lambda tasks: None
+    jobs: int | None = 1
+    _grown: dict[_Recipe, Node] = field(default_factory=dict)
+
+    @cached_property
+    def _tests(self) -> SignTests:
+        return SignTests(self.predictors)
+
+    def constant_trees(self, tasks: Sequence[Task]) -> list[Node]:
+        everything = [tuple(range(len(self.predictors.levels)))] * len(tasks)
+        return self._pruned(ConstantLeaves(self.response), tasks, everything)
+
+    def linear_trees(self, tasks: Sequence[Task], constant_trees: Sequence[Node]) -> list[Node]:
+        """Where nothing was selected, the tree is the constant one: the sample quantile."""
+        selections = [tree.split_variables() for tree in constant_trees]
+        leaves = LinearLeaves(self.predictors, self.response, tuple(sorted(set().union(*selections))))
+        wanted = [task for task, selection in zip(tasks, selections, strict=True) if selection]
+        self.on_progress(len(tasks) - len(wanted))
+        trees = iter(self._pruned(leaves, wanted, list(filter(None, selections))))
+        return [next(trees) if tree.children else tree for tree in constant_trees]
+
+    def _pruned(self, leaves: Leaves, tasks: Sequence[Task], variables: Sequence[tuple[int, ...]]) -> list[Node]:
+        plans = [
+            Plan(task.tau, own, leaves.least(len(self.response), own))
+            for task, own in zip(tasks, variables, strict=True)
+        ]
+        recipes = [
+            [_Recipe(type(leaves), plan, np.packbits(rows).tobytes()) for rows in self._training_sets(task.is_used)]
+            for task, plan in zip(tasks, plans, strict=True)
+        ]
+        self._grow(leaves, [each for each in dict.fromkeys(chain(*recipes)) if each not in self._grown], len(tasks))
+        return [
+            self._prune(task, [self._grown[each] for each in own]) for task, own in zip(tasks, recipes, strict=True)
+        ]
+
+    @cached_property
+    def _folds(self) -> Array:
+        return fold_numbers(len(self.response), FOLDS, self.seed)
+
+    def _held_out(self, is_used: Array) -> list[Array]:
+        """The rows of each fold that pruning holds out."""
+        folds = (is_used & (self._folds == fold) for fold in range(FOLDS))
+        return [is_held for is_held in folds if 0 < is_held.sum() < is_used.sum()]
+
+    def _training_sets(self, is_used: Array) -> list[Array]:
+        return [is_used, *(is_used & ~is_held for is_held in self._held_out(is_used))]
+
+    def _grow(self, leaves: Leaves, recipes: Sequence[_Recipe], tasks: int) -> None:
+        grower = Grower(self.predictors, self.response, self._tests, leaves)
+        step = max(_ROWS_GROWN_AT_ONCE // len(self.response), 1)
+        parts = [recipes[start : start + step] for start in range(0, len(recipes), step)]
+        jobs = self.jobs if len(self.response) >= _ROWS_WORTH_PROCESSES else 1
+        self.on_progress(0)
+        for part, trees in zip(parts, in_order(partial(_grow_together, grower), parts, jobs), strict=True):
+            self._grown.update(zip(part, trees, strict=True))
+            self.on_progress(tasks * len(part) / len(recipes))
+
+    def _prune(self, task: Task, trees: Sequence[Node]) -> Node:
+        """`trees` are those of the task's training sets."""
+        trials = [
+            (tree, held_out_losses(tree, self.predictors, self.response, np.flatnonzero(is_held), task.tau))
+            for tree, is_held in zip(trees[1:], self._held_out(task.is_used), strict=True)
+        ]
+        return pruned(trees[0], trials, self.se_rule)

@@ -1,0 +1,59 @@
+"""Inverses and centring, done in place: the covariance of 10,000 items takes 800 MB."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from scipy import sparse
+from scipy.linalg import lapack
+
+from xlbridge.core.arrays import Array
+
+
+def strips(size: int, width: int = 128) -> Iterator[slice]:
+    return (slice(start, min(start + width, size)) for start in range(0, size, width))
+
+
+def inverse(matrix: Array) -> Array:
+    """Invert a positive definite matrix, of which only the upper triangle is read. This takes the matrix over."""
+    result: Array = lapack.dpotri(_factor(matrix), lower=True, overwrite_c=True)[0].T
+    for strip in strips(len(result)):
+        result[strip.stop :, strip] = result[strip, strip.stop :].T
+        result[strip, strip] += np.triu(result[strip, strip], 1).T
+    return result
+
+
+def centred_variances(matrix: Array, groups: Array) -> Array:
+    """The diagonal that `inverse` and then `centre_items` would give, in two thirds of the time."""
+    root = lapack.dtrtri(_factor(matrix), lower=True, overwrite_c=True)[0].T
+    _centre_rows(root, groups)
+    return np.asarray(np.einsum("ij,ij->i", root, root))
+
+
+def _factor(matrix: Array) -> Array:
+    factor, failed = lapack.dpotrf(matrix.T, lower=True, overwrite_a=True)
+    if failed:
+        raise np.linalg.LinAlgError("the matrix is not positive definite")
+    return np.asarray(factor)
+
+
+def centred(values: Array, groups: Array) -> Array:
+    """Each item's value less the mean of its group."""
+    return np.asarray(values - (np.bincount(groups, values) / np.bincount(groups))[groups])
+
+
+def centre_items(covariance: Array, groups: Array) -> None:
+    """Make `covariance`, whose first rows are the items', that of abilities centred within their groups."""
+    _centre_rows(covariance, groups)
+    _centre_rows(covariance.T, groups)
+
+
+def _centre_rows(matrix: Array, groups: Array) -> None:
+    size = len(groups)
+    averaging = sparse.csr_array((1 / np.bincount(groups)[groups], (groups, np.arange(size))))
+    for strip in strips(len(matrix)):
+        matrix[:size, strip] -= (averaging @ matrix[:size, strip])[groups]
+
+
+def deviations(variances: Array) -> Array:
+    """Rounding can leave a variance of zero just below it."""
+    return np.asarray(np.sqrt(np.maximum(variances, 0)))

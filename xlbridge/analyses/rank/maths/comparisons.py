@@ -1,0 +1,131 @@
+"""Paired comparisons as arrays: what every model is fitted to."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+from scipy import sparse
+
+from xlbridge.core.arrays import Array
+
+FOLDS = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Comparisons:
+    """In row i, `rater[i]` set item `a[i]` against `b[i]`. Without named raters there is one rater, 0.
+
+    `outcomes` has three lines: the wins of a, the wins of b, and the ties.
+    `home` is 1 where a has the advantage, -1 where b has, and 0 on neutral ground; None leaves it out of the model.
+    """
+
+    a: Array
+    b: Array
+    outcomes: Array
+    rater: Array
+    home: Array | None
+    n_items: int
+    n_raters: int
+
+    def __len__(self) -> int:
+        return len(self.a)
+
+    @cached_property
+    def count(self) -> Array:
+        return np.asarray(self.outcomes[0] + self.outcomes[1] + self.outcomes[2])
+
+    @cached_property
+    def lead(self) -> Array:
+        """The wins of a less those of b."""
+        return np.asarray(self.outcomes[0] - self.outcomes[1])
+
+    @cached_property
+    def n_ties(self) -> float:
+        return float(self.outcomes[2].sum())
+
+    def by_item(self, of_a: Array, of_b: Array) -> Array:
+        """Each item's total, over the rows in which it is a and those in which it is b."""
+        return np.bincount(self.a, of_a, self.n_items) + np.bincount(self.b, of_b, self.n_items)
+
+    def triangle(self, values: Array, size: int) -> sparse.csr_array:
+        """`values` at (a, b) of a square matrix. The rows must be pooled, and so in its order already."""
+        starts = np.searchsorted(self.a, np.arange(size + 1)).astype(np.int32)
+        return sparse.csr_array((values, self._narrow_b, starts), shape=(size, size))
+
+    @cached_property
+    def _narrow_b(self) -> Array:
+        return self.b.astype(np.int32)
+
+    def with_outcomes(self, outcomes: Array) -> Self:
+        """The same pairs with other outcomes, less the rows that then have none."""
+        kept = np.flatnonzero(outcomes.any(axis=0))
+        home = None if self.home is None else self.home[kept]
+        return replace(
+            self, a=self.a[kept], b=self.b[kept], outcomes=outcomes.take(kept, 1), rater=self.rater[kept], home=home
+        )
+
+    def of_raters(self, raters: slice, at: slice) -> Self:
+        """The rows `at`, which are those of `raters`, with these numbered from 0."""
+        rater, home = self.rater[at] - raters.start, None if self.home is None else self.home[at]
+        size = raters.stop - raters.start
+        return type(self)(self.a[at], self.b[at], self.outcomes[:, at], rater, home, self.n_items, size)
+
+    @cached_property
+    def pooled(self) -> Self:
+        """As `merged`, as if one rater had made every comparison."""
+        if self.n_raters == 1:
+            return self.merged
+        return replace(self, rater=np.zeros(len(self), np.intp), n_raters=1).merged
+
+    @cached_property
+    def merged(self) -> Self:
+        """One row for each rater, pair and ground, sorted, with a < b. Every layout of the same data gives the same."""
+        swapped = self.a > self.b
+        key = np.minimum(self.a, self.b) * self.n_items + np.maximum(self.a, self.b)
+        if self.n_raters > 1:
+            key += self.rater * self.n_items**2
+        if self.home is not None:
+            key = key * 3 + np.where(swapped, -self.home, self.home) + 1
+        key, codes = _numbered(key)
+        by_side = codes + swapped * len(key)  # where a's wins go, in the first two lines of the outcomes
+        outcomes = np.zeros((3, len(key)))
+        outcomes[:2] = np.bincount(by_side, self.outcomes[0], 2 * len(key)).reshape(2, -1)
+        if self.outcomes[1:].any():
+            outcomes[:2] += np.bincount(by_side, self.outcomes[1], 2 * len(key)).reshape(2, -1)[::-1]
+            outcomes[2] = np.bincount(codes, self.outcomes[2])
+        home = None
+        if self.home is not None:
+            key, home = key // 3, key % 3 - 1
+        rest = key // self.n_items
+        rater = rest // self.n_items
+        a, b = rest - rater * self.n_items, key - rest * self.n_items
+        return replace(self, a=a, b=b, outcomes=outcomes, rater=rater, home=home)
+
+    def folds(self, seed: int) -> list[tuple[Self, Self]]:
+        """Training and test parts. Single comparisons are dealt out, so a row of counts is spread over the folds."""
+        random, rows = np.random.default_rng(seed), self.merged
+        filled = np.flatnonzero(rows.outcomes)
+        counts = rows.outcomes.ravel()[filled]
+        whole = np.where(counts > 1, counts, 0).astype(np.int64)
+        dealt = np.zeros((FOLDS, len(filled)))
+        dealt[:, whole > 0] = random.multinomial(whole[whole > 0], [1 / FOLDS] * FOLDS).T
+        dealt[random.permutation(len(filled)) % FOLDS, np.arange(len(filled))] += counts - whole
+        parts = []
+        for share in dealt:
+            held_out = np.zeros(rows.outcomes.shape)
+            held_out.ravel()[filled] = share
+            parts.append((rows.with_outcomes(rows.outcomes - held_out), rows.with_outcomes(held_out)))
+        return [(training, test) for training, test in parts if len(training) and len(test)]
+
+
+def _numbered(keys: Array) -> tuple[Array, Array]:
+    """The distinct keys in order, and each key's place among them."""
+    size = keys.max() + 1
+    if size > 8 * len(keys):  # too many to mark, so they are sorted
+        return np.unique(keys, return_inverse=True)
+    seen, places = np.zeros(size, bool), np.empty(size, np.int32)
+    seen[keys] = True
+    distinct = np.flatnonzero(seen)
+    places[distinct] = np.arange(len(distinct))
+    return distinct, places.take(keys)

@@ -1,0 +1,129 @@
+"""Fit a model by its name, and compare it with the simpler ones by cross-validation."""
+
+from dataclasses import dataclass, fields, replace
+from typing import Self
+
+import numpy as np
+
+from xlbridge.analyses.rank.maths import lasso, likelihood, mixed, plain
+from xlbridge.analyses.rank.maths.comparisons import Comparisons
+from xlbridge.analyses.rank.maths.graph import Graph
+from xlbridge.analyses.rank.maths.model import Estimates, Fit, Terms
+from xlbridge.core import parallel
+from xlbridge.core.arrays import Array
+from xlbridge.core.errors import InputError
+
+MOST_ITEMS = 15_000
+MOST_PARAMETERS = 6_000
+MOST_NUMBERS = 50_000_000
+_MOST_ON_ONE_THREAD = 1_500  # below this many parameters, threads cost more than they save
+_ROUGH = 2e-2  # a tolerance for fits that are only scored
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """`method` is plain, mixed or lasso. Only the lasso uses `seed` and `penalty`."""
+
+    method: str
+    terms: Terms
+    seed: int = 0
+    penalty: float | None = None
+    name: str = ""
+
+    @property
+    def title(self) -> str:
+        return self.name or self.method
+
+    @property
+    def has_tastes(self) -> bool:
+        return self.terms.tastes and (self.method == "mixed" or self.terms.raters is not None)
+
+    def with_simpler(self) -> list[Self]:
+        """This model, then the paper's 3.2 and 3.1 where they are simpler."""
+        models = [self]
+        if self.has_tastes and self.terms.items:
+            terms = replace(self.terms, raters=None, tastes=False)
+            models.append(replace(self, terms=terms, name=f"{self.method}, items only"))
+        if self.method != "plain":
+            models.append(type(self)("plain", Terms(davidson=self.terms.davidson)))
+        return models
+
+    def fit(self, rows: Comparisons, rough: bool = False) -> Fit:
+        """A `rough` fit is only to be scored: it may lack standard errors, and has fewer digits."""
+        with parallel.one_thread(self._parameters(rows.n_items, rows.n_raters) < _MOST_ON_ONE_THREAD):
+            if self.method == "plain":
+                return plain.fit(rows, self.terms.davidson, errors=not rough)
+            groups = self._groups(rows)
+            if self.method == "mixed":
+                return mixed.fit(rows, self.terms, groups, _ROUGH if rough else mixed.TOLERANCE)
+            found = lasso.fit(rows, self.terms, groups, self.seed, self.penalty, _ROUGH if rough else lasso.TOLERANCE)
+            if rough:
+                return found
+            return replace(found, errors=_errors_around(found, mixed.fit(rows, self.terms, groups, _ROUGH)))
+
+    def _groups(self, rows: Comparisons) -> Array:
+        """Covariates link the groups if their effects can be seen inside one."""
+        groups = Graph.of(rows.pooled).groups
+        leaders = np.unique(groups, return_index=True)[1][groups]
+        is_linked = self.terms.items and (self.terms.items.values != self.terms.items.values[leaders]).any()
+        return np.zeros_like(groups) if is_linked else groups
+
+    def _widths(self, n_items: int, n_raters: int) -> tuple[int, int]:
+        """How many features the items have, and how many sets of effects there are on them."""
+        items, raters = self.terms.items, self.terms.raters
+        features = len(items.terms) if items else n_items * self.terms.tastes
+        return features, bool(items) + (min(len(raters.terms), n_raters - 1) if raters else 0)
+
+    def _parameters(self, n_items: int, n_raters: int) -> int:
+        features, sets = self._widths(n_items, n_raters)
+        return n_items + features * sets
+
+    def check_size(self, rows: Comparisons) -> None:
+        n_items, n_raters = rows.n_items, rows.n_raters
+        if n_items > MOST_ITEMS:
+            raise InputError(f"There are {n_items:,} items, which is over the limit of {MOST_ITEMS:,}; rank fewer")
+        if self.method == "plain":
+            return
+        fewer = "give fewer covariates" if self.terms.items else "describe the items by a few covariates with --items"
+        (features, sets), parameters = self._widths(n_items, n_raters), self._parameters(n_items, n_raters)
+        if parameters > MOST_PARAMETERS:
+            raise InputError(
+                f"The {self.method} model would have {parameters:,} parameters, which is over the limit of "
+                f"{MOST_PARAMETERS:,}; {fewer}, or use --model plain"
+            )
+        by_rater = max(max(n_items, features) * features, sets**2)
+        if (numbers := max(len(rows.merged) * features, n_raters * by_rater)) > MOST_NUMBERS:
+            raise InputError(
+                f"The {self.method} model would need tables of {numbers:,} numbers, which is over the limit of "
+                f"{MOST_NUMBERS:,}; {fewer}, or use --model plain"
+            )
+
+
+def _errors_around(found: Fit, posterior: Fit) -> Estimates:
+    """A lasso has no standard errors of its own. These are its root mean square errors under the mixed model."""
+    errors = {}
+    for name in (each.name for each in fields(Estimates)):
+        own, mean, spread = (getattr(each, name) for each in (found.estimates, posterior.estimates, posterior.errors))
+        errors[name] = spread if np.isinf(own).any() else np.hypot(spread, own - mean) if np.size(own) else own
+    return Estimates(**errors)
+
+
+def log_likelihood(found: Fit, rows: Comparisons) -> float:
+    rows = rows.pooled if found.slopes is None else rows.merged
+    return likelihood.log_likelihood(rows, found.eta(rows), found.nu)
+
+
+def log_losses(models: list[Model], rows: Comparisons, seed: int, jobs: int, scheduler: str | None) -> Array:
+    """Each model's mean negative log-likelihood of a comparison that it has not seen."""
+    folds = (rows if any(model.has_tastes for model in models) else rows.pooled).folds(seed)
+    if not folds:
+        return np.full(len(models), np.nan)
+    tasks = [(model, *fold) for model in models for fold in folds]
+    scores = parallel.run_all(_held_out, tasks, "Cross-validating the models", jobs, scheduler)
+    return np.asarray(-np.reshape(scores, (len(models), -1)).sum(axis=1) / sum(test.count.sum() for _, test in folds))
+
+
+def _held_out(task: tuple[Model, Comparisons, Comparisons]) -> float:
+    model, training, test = task
+    found = model.fit(training, rough=True)
+    return likelihood.log_likelihood(test, found.eta(test), found.nu)

@@ -1,0 +1,86 @@
+"""The terms of a model, and what fitting it gives."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from xlbridge.analyses.rank.maths.comparisons import Comparisons
+from xlbridge.core.arrays import Array
+
+# Of an ability, a home advantage or log nu that the data cannot bound: odds of 50 to 1 are two deviations out.
+WEAK_VARIANCE = 4.0
+
+
+@dataclass(frozen=True, eq=False)
+class Covariates:
+    """`values` has a row an item or rater, and a column a term. The levels of a category share their `source`."""
+
+    values: Array
+    terms: list[str]
+    source: Array
+
+    @property
+    def centred(self) -> Array:
+        return np.asarray(self.values - self.values.mean(axis=0))
+
+
+@dataclass(frozen=True, eq=False)
+class Terms:
+    """What a model holds besides each item's own ability and the home advantage. `tastes` lets raters differ."""
+
+    items: Covariates | None = None
+    raters: Covariates | None = None
+    tastes: bool = False
+    davidson: bool = False
+
+    def features(self, n_items: int) -> Array:
+        """What tastes are about: the item covariates, or else the items themselves."""
+        if self.items:
+            return self.items.centred
+        return np.eye(n_items) - 1 / n_items if self.tastes else np.zeros((n_items, 0))
+
+
+@dataclass(frozen=True, eq=False)
+class Estimates:
+    """`beta` has a value an item covariate, and `delta` a row of rater covariates for each feature."""
+
+    ability: Array
+    beta: Array = field(default_factory=lambda: np.zeros(0))
+    delta: Array = field(default_factory=lambda: np.zeros((0, 0)))
+    home: float = 0.0
+    log_nu: float = -np.inf
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """Abilities sum to zero within each of `groups`. `errors` holds the standard error of each estimate.
+
+    Rater h sees item j as ability[j] + features[j] @ slopes[h].
+    """
+
+    estimates: Estimates
+    groups: Array
+    errors: Estimates | None = None
+    features: Array | None = None
+    slopes: Array | None = None
+    rater_errors: Array | None = None
+    penalty: float | None = None
+    weak_prior: bool = False
+    own_slopes: bool = False
+    leftover_taste: bool = False
+    converged: bool = True
+
+    @property
+    def nu(self) -> float:
+        return float(np.exp(self.estimates.log_nu))
+
+    def log_odds(self, a: Array, b: Array, rater: Array | None, home: Array | None) -> Array:
+        """That a is preferred to b. Without `rater`, by the average one."""
+        eta: Array = self.estimates.ability[a] - self.estimates.ability[b]
+        if rater is not None and self.slopes is not None and self.features is not None:
+            leaning = self.slopes @ self.features.T
+            eta += leaning[rater, a] - leaning[rater, b]
+        return eta if home is None else eta + self.estimates.home * home
+
+    def eta(self, rows: Comparisons) -> Array:
+        return self.log_odds(rows.a, rows.b, rows.rater, rows.home)

@@ -1,0 +1,174 @@
+"""The result of a ranking, as tables."""
+
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from xlbridge.analyses.rank import findings
+from xlbridge.analyses.rank.inputs.names import Names
+from xlbridge.analyses.rank.inputs.study import Study
+from xlbridge.analyses.rank.maths import algebra, fitting, likelihood
+from xlbridge.analyses.rank.maths.fitting import Model
+from xlbridge.analyses.rank.maths.model import Estimates, Fit
+from xlbridge.analyses.rank.maths.ranks import rank_bounds, ranks
+from xlbridge.core.arrays import Z95, Array, Columns, text_column
+from xlbridge.core.errors import InputError
+from xlbridge.core.results import Result, table
+from xlbridge.core.text import quoted
+from xlbridge.tables.cells import label_key
+from xlbridge.tables.table import Labels
+
+
+class RankingResult(Result):
+    """Abilities are on the log-odds scale: a gap of 1 means odds of 2.7 to 1."""
+
+    def __init__(self, study: Study, model: Model, jobs: int, scheduler: str | None) -> None:
+        self.study, self.model, self._jobs, self._scheduler = study, model, jobs, scheduler
+        self.found = model.fit(study.comparisons)
+        assert self.found.errors
+        self.errors: Estimates = self.found.errors
+        settings = {
+            "model": model.method,
+            "ties": "davidson" if model.terms.davidson else "half",
+            "home": study.comparisons.home is not None,
+            **({"tie_nu": self.found.nu} if model.terms.davidson else {}),
+            **({"penalty": self.found.penalty} if model.method == "lasso" else {}),
+            "seed": model.seed,
+            "range": study.table.source or None,
+            **{name: study.places.get(name) for name in ("items", "raters")},
+            "layout": study.layout,
+        }
+        super().__init__(settings, study.notes + findings.notes(study, model, self.found), study.table.origin.file)
+
+    @property
+    def table_names(self) -> tuple[str, ...]:
+        return ("ranking", "coefficients", "raters", "fit")
+
+    def predict(self, item_a: Any, item_b: Any, rater: Any = None, home: bool = False) -> Any:
+        """The chance that `item_a` is preferred to `item_b`, by the average rater or by a given one.
+
+        Names give a float, and sequences of names an array. With `home`, `item_a` has the home advantage.
+        Under Davidson's model, what the chances of the two items leave is that of a tie.
+        """
+        a, b = (_numbers(each, self.study.items, "item") for each in (item_a, item_b))
+        who = None if rater is None else _numbers(rater, self.study.raters, "rater")
+        if home and not self.settings["home"]:
+            raise InputError("This model has no home advantage; rank again with home=True")
+        if len({len(each) for each in (a, b, who) if each is not None and each.ndim}) > 1:
+            raise InputError("The sequences of items and raters differ in length; give one entry a pair in each")
+        a, b = np.broadcast_arrays(a, b)
+        for at in np.flatnonzero(self.found.groups[a] != self.found.groups[b])[:1]:
+            first, second = (quoted(self.study.items.names[each.flat[at]]) for each in (a, b))
+            raise InputError(f"{first} and {second} are in groups that never met, so nothing says which is better")
+        chance = likelihood.chances(self.found.log_odds(a, b, who, np.array(float(home))), self.found.nu)[0]
+        return chance if chance.ndim else float(chance)
+
+    @cached_property
+    def order(self) -> Array:
+        """The items as the ranking lists them."""
+        return np.lexsort((ranks(self.found.estimates.ability, self.found.groups), self.found.groups))
+
+    @table
+    def ranking(self) -> Columns:
+        """Each item's ability with its 95% interval, best first within each group. A tie is half a win."""
+        rows, found, covariates = self.study.comparisons.pooled, self.found, self.model.terms.items
+        ability, se, groups = found.estimates.ability, self.errors.ability, found.groups
+        margin = Z95 * (se if found.rater_errors is None else np.maximum(se, found.rater_errors))
+        rank_low, rank_high = rank_bounds(ability - margin, ability + margin, groups)
+        explained = covariates.centred @ found.estimates.beta if covariates else 0
+        columns = {
+            "rank": ranks(ability, groups),
+            "item": text_column(self.study.items.names),
+            "ability": ability,
+            "intrinsic": algebra.centred(ability - explained, groups),
+            "se": se,
+            "low": ability - margin,
+            "high": ability + margin,
+            "rank_low": rank_low,
+            "rank_high": rank_high,
+            "wins": _whole_if_so(rows.by_item(*(rows.outcomes[:2] + rows.outcomes[2] / 2))),
+            "comparisons": _whole_if_so(rows.by_item(rows.count, rows.count)),
+            "group": groups + 1,
+        }
+        if self.study.raters and self.model.method == "plain":
+            columns["se_rater"] = np.full(len(se), np.nan) if found.rater_errors is None else found.rater_errors
+        if self.model.method != "plain":
+            columns["plain_rank"] = ranks(self._plain.estimates.ability, groups)
+        return {name: values[self.order] for name, values in columns.items()}
+
+    @table
+    def coefficients(self) -> Columns:
+        """The effects, in the covariates' own units. An interaction's term is 'item covariate × rater covariate'."""
+        terms, estimates, errors = self.model.terms, self.found.estimates, self.errors
+        parts: list[tuple[str, list[str], Any, Any]] = []
+        if terms.items:
+            parts.append(("item", terms.items.terms, estimates.beta, errors.beta))
+        if terms.raters:
+            names = [f"{feature} × {term}" for feature in self.features for term in terms.raters.terms]
+            parts.append(("interaction", names, estimates.delta, errors.delta))
+        if self.settings["home"]:
+            parts.append(("home", ["home"], estimates.home, errors.home))
+        if terms.davidson:
+            parts.append(("tie", ["log_nu"], estimates.log_nu, errors.log_nu))
+        return {
+            "kind": text_column([kind for kind, names, _, _ in parts for _ in names]),
+            "term": text_column([name for _, names, _, _ in parts for name in names]),
+            "estimate": np.concatenate([[], *(np.ravel(values) for _, _, values, _ in parts)]) + 0.0,
+            "se": np.concatenate([[], *(np.ravel(values) for _, _, _, values in parts)]),
+        }
+
+    @property
+    def features(self) -> list[str]:
+        """What the raters' tastes are about."""
+        return self.model.terms.items.terms if self.model.terms.items else self.study.items.names
+
+    @table
+    def raters(self) -> Columns:
+        """The share of each rater's comparisons that went to the higher-ranked item. A tie counts as half."""
+        rows, names = self.study.comparisons, self.study.raters.names if self.study.raters else []
+        rank = ranks(self.found.estimates.ability, self.found.groups)
+        counts = np.bincount(rows.rater, rows.count)
+        agreement = (1 + np.bincount(rows.rater, rows.lead * np.sign(rank[rows.b] - rank[rows.a])) / counts) / 2
+        return {
+            "rater": text_column(names),
+            "comparisons": _whole_if_so(counts)[: len(names)],
+            "agreement": agreement[: len(names)],
+        }
+
+    @table
+    def fit(self) -> Columns:
+        """The chosen model and each simpler one. `cv_log_loss` is for a comparison not seen; lower is better."""
+        rows, models = self.study.comparisons, self.model.with_simpler()
+        fits = [
+            self.found,
+            *(model.fit(rows, rough=True) for model in models[1:-1]),
+            *[self._plain] * (len(models) > 1),
+        ]
+        settled = [replace(model, penalty=found.penalty) for model, found in zip(models, fits, strict=True)]
+        return {
+            "model": text_column([model.title for model in models]),
+            "log_likelihood": np.array([fitting.log_likelihood(found, rows) for found in fits]),
+            "cv_log_loss": fitting.log_losses(settled, rows, self.model.seed, self._jobs, self._scheduler),
+        }
+
+    @cached_property
+    def _plain(self) -> Fit:
+        if self.model.method == "plain":
+            return self.found
+        return self.model.with_simpler()[-1].fit(self.study.comparisons, rough=True)
+
+
+def _whole_if_so(counts: Array) -> Array:
+    return counts.astype(np.int64) if (counts == np.rint(counts)).all() else counts
+
+
+def _numbers(given: Any, known: Names | None, what: str) -> Array:
+    """The number of a name, or of each of several."""
+    names = np.asarray(given, object)
+    labels, places = Labels.of(names.ravel().tolist()), known.places if known else {}
+    for name in labels.names:
+        if label_key(name) not in places:
+            raise InputError(f"No {what} of this ranking is named {quoted(name)}; check its spelling")
+    return np.array([places[label_key(name)] for name in labels.names], int)[labels.codes].reshape(names.shape)

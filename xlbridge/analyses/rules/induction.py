@@ -1,0 +1,172 @@
+"""The method applied to one decision table. Each part is worked out on first use."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cached_property
+from math import ceil
+
+import numpy as np
+
+from xlbridge.analyses.rules.inputs.decision_table import DecisionTable
+from xlbridge.analyses.rules.maths import chance, scores, shuffling
+from xlbridge.analyses.rules.maths.approximations import Blocks
+from xlbridge.analyses.rules.maths.budget import Budget
+from xlbridge.analyses.rules.maths.minimal import Rules, find_rules
+from xlbridge.analyses.rules.maths.reducts import Reducts, find_reducts
+from xlbridge.core import progress
+from xlbridge.core.arrays import Array
+
+
+@dataclass(frozen=True)
+class Choices:
+    """The checked options. `tables` is how many decision tables share the limit on results."""
+
+    beta: Fraction = Fraction(0)
+    max_length: int | None = None
+    min_coverage: Fraction = Fraction(0)
+    bins: int | None = None
+    shuffles: int = 0
+    seed: int = 0
+    budget: int = 1
+    tables: int = 1
+
+    def new_budget(self) -> Budget:
+        usual = Budget()
+        results = usual.results * min(3 / self.tables, 1)
+        return Budget(usual.work * self.budget, usual.room * self.budget, results * self.budget)
+
+
+@dataclass(frozen=True, eq=False)
+class Induction:
+    """Classes go by their place among the decision's values. A table with fewer than two has no rules or reducts."""
+
+    table: DecisionTable
+    choices: Choices
+
+    @cached_property
+    def class_sizes(self) -> list[int]:
+        return list(np.bincount(self.table.decision.codes).tolist())
+
+    @property
+    def can_decide(self) -> bool:
+        return len(self.class_sizes) > 1
+
+    @cached_property
+    def blocks(self) -> Blocks:
+        return Blocks.found(self.table.codes, self.table.decision.codes, len(self.class_sizes))
+
+    @cached_property
+    def positive_region(self) -> int:
+        """How many samples no other contradicts."""
+        return int(self.blocks.counts[self.blocks.lower()].sum())
+
+    @cached_property
+    def reducts(self) -> Reducts:
+        if not self.can_decide:
+            return Reducts([], [])
+        progress.announce("Finding the reducts")
+        codes = self.table.codes.take(self.blocks.first, axis=1)
+        return find_reducts(codes, self.blocks.decisions, self.choices.new_budget())
+
+    @cached_property
+    def rules(self) -> Rules:
+        if not self.can_decide:
+            return Rules([])
+        table, choices, lower = self.table, self.choices, self.blocks.lower(self.choices.beta)
+        return find_rules(
+            table.meets, table.decision.codes, self.blocks, lower, self._least, choices.max_length, choices.new_budget()
+        )
+
+    @cached_property
+    def condition_texts(self) -> list[str]:
+        return [f"{attribute} = {value}" for attribute, value in self.table.conditions]
+
+    def text(self, conditions: Sequence[int]) -> str:
+        return " & ".join(map(self.condition_texts.__getitem__, conditions)) or "(any sample)"
+
+    @cached_property
+    def value_scores(self) -> list[dict[int, scores.Score]]:
+        return list(map(scores.value_scores, self.rules.by_class, self.class_sizes))
+
+    @cached_property
+    def pair_scores(self) -> list[dict[tuple[int, int], scores.Score]]:
+        return list(map(scores.pair_scores, self.rules.by_class, self.class_sizes))
+
+    @cached_property
+    def strength(self) -> list[float]:
+        """How unlikely each class's widest rule would be, if it had been named before the data were seen."""
+        widest = [int(rules.support.max(initial=0)) for rules in self.rules.by_class]
+        return list((self._surprises * widest).tolist()) if widest else []
+
+    @cached_property
+    def by_chance(self) -> chance.Chance:
+        """The shuffles look for rules as long as the search itself did."""
+        table, choices, budget = self.table, self.choices, self.choices.new_budget()
+        limits = len(table.attributes), choices.max_length, self.rules.complete_to
+        longest = min(limit for limit in limits if limit is not None)
+        best, tried = np.zeros((len(self.class_sizes), choices.shuffles), np.int32), 0
+        if best.size * len(table.samples) <= 8 * budget.room:
+            progress.announce("Shuffling the decisions")
+            order = np.argsort(self.blocks.of, kind="stable")
+            decisions = shuffling.shuffled(
+                table.decision.codes[order], self._units[order], choices.shuffles, choices.seed
+            )
+            trials = shuffling.Trials(decisions, self.blocks.of[order], choices.beta, self._least, budget)
+            tried = shuffling.try_all(table.meets.take(order, axis=1), trials, longest, budget)
+            best = trials.best.reshape(best.shape)
+        values = [len(attribute.values) for attribute in table.attributes]
+        untried = chance.log_rule_count(values, len(self.blocks.first), range(tried + 1, longest + 1))
+        return chance.Chance(best, tried, untried, self._surprises)
+
+    @property
+    def _least(self) -> list[int]:
+        return [max(ceil(self.choices.min_coverage * size), 1) for size in self.class_sizes]
+
+    @property
+    def _units(self) -> Array:
+        return np.arange(len(self.table.samples)) if self.table.units is None else self.table.units
+
+    @cached_property
+    def _surprises(self) -> Array:
+        return chance.surprises(self.table.decision.codes, self._units, self.choices.beta)
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    """An induction as it is shown: its classes in `order`, and each rule's p values, which are NaN if not tested."""
+
+    induction: Induction
+    order: list[int]
+    p_chance: list[Array]
+    p_adjusted: list[Array]
+
+    @property
+    def ruled(self) -> list[int]:
+        """The classes for which rules were sought."""
+        return self.order if self.induction.can_decide else []
+
+    def beats_chance(self, each: int) -> Array:
+        return np.asarray(self.p_adjusted[each] <= chance.LEVEL)
+
+
+def untested(induction: Induction, order: list[int] | None = None) -> Outcome:
+    """Without an `order`, the class with the strongest rule leads."""
+    if order is None:
+        order = sorted(range(len(induction.strength)), key=induction.strength.__getitem__, reverse=True)
+    unknown = [np.full(len(rules.support), np.nan) for rules in induction.rules.by_class]
+    return Outcome(induction, order, unknown, unknown)
+
+
+def tested(outcomes: Sequence[Outcome]) -> list[Outcome]:
+    """The outcomes of one study with their p values, adjusted for all its classes together."""
+    tests = {
+        outcome: (outcome.induction.by_chance, [rules.support for rules in outcome.induction.rules.by_class])
+        for outcome in outcomes
+        if outcome.induction.can_decide and outcome.induction.choices.shuffles
+    }
+    done = {
+        outcome: replace(outcome, p_chance=list(map(test.p_values, range(len(supports)), supports)), p_adjusted=found)
+        for (outcome, (test, supports)), found in zip(tests.items(), chance.adjusted(list(tests.values())), strict=True)
+    }
+    return [done.get(outcome, outcome) for outcome in outcomes]

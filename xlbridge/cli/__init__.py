@@ -1,0 +1,1 @@
+"""The command, batches and the terminal."""

@@ -1,0 +1,199 @@
+"""The command line. Each analysis's command is built from its entry in the catalog."""
+
+import atexit
+import errno
+import gc
+import io
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from pathlib import Path
+from types import ModuleType
+from typing import Any, NoReturn
+
+import click
+
+from xlbridge import __version__
+from xlbridge.catalog import ANALYSES
+from xlbridge.core.declarations import Analysis
+from xlbridge.core.errors import sentence
+from xlbridge.core.options import BATCH_OPTIONS, SWITCH, Option
+from xlbridge.core.overrides import READING_OPTIONS
+from xlbridge.core.text import one_line
+
+SOMETHING_FAILED = 1
+BAD_INPUT = 2
+INTERRUPTED = 130
+
+_PATH = click.Path(path_type=Path, readable=False)
+OUT = click.Option(
+    ["--out"],
+    type=_PATH,
+    help="The workbook to write, or a batch's folder. A file that exists is replaced, unless it is an input.",
+)
+IN_PLACE = click.Option(["--in-place"], is_flag=True, help="Add the result sheets to the input workbook itself.")
+JSON = click.Option(
+    ["--json"], is_flag=True, help="Print the result as JSON. Writes a file only with --out or --in-place."
+)
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.version_option(__version__, prog_name="xlbridge", message="%(prog)s %(version)s")
+def commands() -> None:
+    """Turn people's judgements into decisions, in the spreadsheet that holds them.
+
+    To try it, run `xlbridge example classes`, then `xlbridge classes classes.xlsx`.
+    """
+
+
+@commands.command()
+@click.argument("name", type=click.Choice([*(name for name, each in ANALYSES.items() if each.example), "selftest"]))
+@click.option("--out", type=_PATH, help="The workbook to write, or its folder. One that exists is replaced.")
+def example(name: str, out: Path | None) -> None:
+    """Write an example workbook with simulated data, or the add-in's self-test."""
+    from xlbridge.report.targets import free_path
+
+    path = out if out and not out.is_dir() else free_path((out or Path()) / f"{name}.xlsx")
+    if name not in ANALYSES:
+        from xlbridge.udfs import selftest
+
+        selftest.build(path)
+        click.echo(f"Wrote {path}. Open it in Excel or Calc, with the add-in installed.")
+        return
+    analysis = ANALYSES[name]
+    analysis.example_workbook().save(path)
+    given = analysis.example.options if analysis.example else {}
+    words = [
+        str(path),
+        *(word for each in analysis.options if each.name in given for word in (each.flag, given[each.name])),
+    ]
+    typed = " ".join(f'"{word}"' if " " in word else word for word in words)
+    click.echo(f"Wrote {path}, with simulated data. Analyse it with: xlbridge {name} {typed}")
+
+
+@commands.group()
+def addin() -> None:
+    """Install, remove or check the formulas and buttons in Excel or LibreOffice Calc."""
+
+
+def _installer(context: click.Context, parameter: click.Parameter, host: str) -> ModuleType:
+    return import_module(f"xlbridge.udfs.{host}.installer")
+
+
+_host_option = click.option(
+    "--host",
+    "installer",
+    type=click.Choice(["excel", "libreoffice"], case_sensitive=False),
+    default="excel",
+    show_default=True,
+    callback=_installer,
+    help="The spreadsheet program.",
+)
+
+
+@addin.command()
+@_host_option
+@click.option("--out", type=_PATH, help="Only write the add-in, to this file or folder. This works on any system.")
+def install(installer: ModuleType, out: Path | None) -> None:
+    """Build the add-in for this Python, and install it for the current user."""
+    if out is None:
+        click.echo(installer.install())
+        return
+    path = out / f"xlbridge{installer.SUFFIX}" if out.is_dir() else out
+    installer.build(path)
+    click.echo(f"Wrote {path}, for the Python at {sys.executable}.")
+
+
+@addin.command()
+@_host_option
+def uninstall(installer: ModuleType) -> None:
+    """Remove the add-in, and nothing else."""
+    click.echo(installer.uninstall())
+
+
+@addin.command()
+@_host_option
+def doctor(installer: ModuleType) -> int:
+    """Check each link from the spreadsheet to Python, and say how to mend what is broken."""
+    status = 0
+    for link in installer.checks():
+        click.echo(link)
+        status = status if link.ok else SOMETHING_FAILED
+    return status
+
+
+def _click_option(option: Option[Any]) -> click.Option:
+    if option.kind is SWITCH:
+        return click.Option([option.flag], flag_value="yes", multiple=True, help=option.help)
+    default = "" if option.default is None else f"  [default: {option.default}]"
+    return click.Option(
+        [option.flag],
+        metavar=option.kind.placeholder,
+        multiple=True,
+        required=option.required,
+        help=option.help + default,
+    )
+
+
+def _command(analysis: Analysis) -> click.Command:
+    shared = (*READING_OPTIONS, *BATCH_OPTIONS) if analysis.data else ()
+    declared = (*analysis.options, *(option for option in shared if not analysis.takes(option)))
+
+    def run(out: Path | None, json: bool, input: tuple[Path, ...] = (), in_place: bool = False, **typed: Any) -> int:
+        if not analysis.has_large_matrices:  # numpy starts sooner, and a busy machine cannot stall it
+            os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+        from xlbridge.cli import output as running
+        from xlbridge.cli.job import Request
+
+        # A list may be given in pieces. Of anything else, the last one counts.
+        options = {
+            option.name: ",".join(values) if option.kind.is_list else values[-1]
+            for option in declared
+            if (values := typed[option.name])
+        }
+        return 0 if running.run(Request(analysis.command, options, out, in_place, json), input) else SOMETHING_FAILED
+
+    parameters: list[click.Parameter] = [*map(_click_option, declared), OUT, JSON]
+    if analysis.data:
+        parameters += [click.Argument(["input"], type=_PATH, nargs=-1, required=True), IN_PLACE]
+    summary = (
+        f"{analysis.help}\n\nINPUT: {analysis.data} Several files, or a folder, make a batch."
+        if analysis.data
+        else analysis.help
+    )
+    return click.Command(analysis.command, callback=run, params=parameters, help=summary, short_help=analysis.help)
+
+
+for _analysis in ANALYSES.values():
+    commands.add_command(_command(_analysis))
+
+
+def main(arguments: Sequence[str] | None = None) -> NoReturn:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # a Windows code page cannot spell every label
+            stream.reconfigure(errors="backslashreplace")
+    # The libraries' many objects live to the end. Searching them for cycles would take a tenth of a small job's time.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that a half-written file is removed
+    try:
+        sys.exit(commands.main(arguments, "xlbridge", standalone_mode=False) or 0)
+    except click.exceptions.NoArgsIsHelpError as error:
+        _fail(error.format_message())
+    except click.UsageError as error:
+        command = error.ctx.command_path if error.ctx else "xlbridge"
+        _fail(f"{' '.join(error.format_message().split()).rstrip('.')}; see `{command} --help`.")
+    except (click.Abort, KeyboardInterrupt):
+        _fail("Stopped.", INTERRUPTED)
+    except Exception as error:
+        if isinstance(error, OSError) and error.errno == errno.ENOSPC:
+            sys.stdout = io.StringIO()  # or Python would try again as it ends
+            _fail("The output could not be written, because the disk is full; make room, and run again.")
+        _fail(one_line(sentence(error), 2000))
+
+
+def _fail(message: str, status: int = BAD_INPUT) -> NoReturn:
+    click.echo(message, err=True)
+    sys.exit(status)

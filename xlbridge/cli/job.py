@@ -1,0 +1,171 @@
+"""One run from file to file, in three steps, so that the middle one can run in another process or on a cluster.
+
+`prepare` reads the files and settles where the results go. `Work.do` touches no disk. `store` writes.
+"""
+
+import io
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from xlbridge.catalog import ANALYSES
+from xlbridge.core import progress
+from xlbridge.core.declarations import Analysis
+from xlbridge.core.errors import InputError
+from xlbridge.core.options import TABLE
+from xlbridge.core.overrides import READING_OPTIONS
+from xlbridge.formats.files import EXTENSIONS, File
+from xlbridge.formats.source import Source
+from xlbridge.report.targets import Base, check_target, free_path, place_alone, write_file
+
+
+@dataclass(frozen=True)
+class Request:
+    """What the command line asked for. With neither `out` nor `in_place`, results go beside the input."""
+
+    command: str
+    options: Mapping[str, Any]
+    out: Path | None = None
+    in_place: bool = False
+    json: bool = False
+
+    @property
+    def analysis(self) -> Analysis:
+        return ANALYSES[self.command]
+
+    @property
+    def writes(self) -> bool:
+        return bool(self.out or self.in_place or not self.json)
+
+    @property
+    def second_files(self) -> dict[str, Path]:
+        """The options that name a file, rather than a sheet or a range."""
+        tables = {each.name: self.options.get(each.name) for each in self.analysis.options if each.kind is TABLE}
+        files = {name: value for name, value in tables.items() if value and value.lower().endswith(EXTENSIONS)}
+        return {name: Path(value) for name, value in files.items() if os.path.isfile(value)}
+
+    def check(self) -> None:
+        """A slip in an option should not wait for a long read."""
+        for option in (*self.analysis.options, *READING_OPTIONS):
+            option.check_if_given(self.options.get(option.name))
+        if self.out and self.in_place:
+            raise InputError("--out and --in-place each say where the results go; give only one of them")
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """`shown` is the summary, or for `--json` the result as a dictionary.
+
+    `obstacle` says why `workbook` holds the result sheets alone, without the input's own.
+    """
+
+    finding: str
+    shown: Any
+    workbook: bytes | None = None
+    sheets: list[str] = field(default_factory=list)
+    obstacle: str | None = None
+    path: Path | None = None
+    notes: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Work:
+    """All that an analysis needs, with its files as bytes. One that reads nothing has no `file`."""
+
+    command: str
+    file: File | None
+    options: Mapping[str, Any]
+    json: bool
+    writes: bool
+
+    def do(self) -> Outcome:
+        reading = {option.name: self.options.get(option.name) for option in READING_OPTIONS}
+        own = {name: value for name, value in self.options.items() if name not in reading}
+        result = ANALYSES[self.command].run(*([Source(self.file, **reading)] if self.file else []), **own)
+        outcome = Outcome(result.finding, result.to_dict() if self.json else str(result))
+        if not self.writes:
+            return outcome
+
+        from xlbridge.report.saving import Composed
+
+        report = result.report()
+        progress.announce("Writing the result sheets")
+        composed, workbook = (
+            Composed(report, Base.of(Path(self.file.name), self.file.content) if self.file else None),
+            io.BytesIO(),
+        )
+        composed.write(workbook)
+        return replace(outcome, workbook=workbook.getvalue(), sheets=composed.sheets, obstacle=composed.obstacle)
+
+
+@dataclass(frozen=True)
+class Job:
+    work: Work
+    base: Base | None
+    target: Path | None
+    notes: list[str]
+
+
+def prepare(request: Request, path: Path | None, reserved: set[str] | None = None) -> Job:
+    """`reserved` has the paths that a batch's inputs and other results take, and gains this job's."""
+    file = File.read(path) if path else None
+    options = {**request.options, **{name: File.read(each) for name, each in request.second_files.items()}}
+    work = Work(request.command, file, options, request.json, request.writes)
+    base = Base.of(path, file.content) if path and file else None
+    if not request.writes:
+        return Job(work, base, None, [])
+    target, notes = _target(request, base, reserved)
+    check_target(target, base.suffix if base else ".xlsx")
+    if reserved is not None:
+        reserved.add(identity(target))
+    return Job(work, base, target, notes)
+
+
+def store(job: Job, outcome: Outcome) -> Outcome:
+    """Write the workbook, if there is one. Returns the outcome with its path, and with notes on that."""
+    if job.target is None or (workbook := outcome.workbook) is None:
+        return outcome
+    target, notes = job.target, job.notes
+    if job.base and outcome.obstacle:
+        target, note = place_alone(target, job.base, outcome.obstacle)
+        notes = [*notes, note]
+    write_file(target, target.suffix.lower(), lambda file: file.write(workbook), job.base)
+    return replace(outcome, workbook=None, path=target, notes=notes)
+
+
+def run(request: Request, path: Path | None) -> Outcome:
+    job = prepare(request, path)
+    return store(job, job.work.do())
+
+
+def identity(path: Path) -> str:
+    """The same for two paths that may be one file, even on a disk that ignores case."""
+    return os.path.realpath(path).casefold()
+
+
+def _target(request: Request, base: Base | None, reserved: set[str] | None) -> tuple[Path, list[str]]:
+    """The file to write, and a note if it is not the expected one."""
+    if base and request.in_place:
+        if base.content is None:
+            raise InputError(
+                f"{base.path.name} cannot take result sheets, as it is not .xlsx or .xlsm; leave out --in-place"
+            )
+        return base.path, []
+    usual = (
+        base.path.with_name(f"{base.path.stem}.results{base.suffix}")
+        if base
+        else Path(f"{request.command}.results.xlsx")
+    )
+    if request.out and not os.path.isdir(request.out):
+        inputs = [base.path, *request.second_files.values()] if base else []
+        if os.path.exists(request.out) and any(map(request.out.samefile, inputs)):
+            raise InputError(
+                f"--out {request.out} is an input, so it was not replaced; choose another name, or use --in-place"
+            )
+        return request.out, []
+    wanted = request.out / usual.name if request.out else usual
+    taken = {*map(identity, request.second_files.values()), *(reserved or ())}
+    free = free_path(wanted, lambda path: identity(path) in taken, replaces=request.out is not None)
+    return free, [] if free == wanted else [f"{wanted.name} exists already, so the results went to {free.name}."]

@@ -1,0 +1,104 @@
+"""Carry out an analysis's command, on one input or on a batch, and print what came of it."""
+
+import json
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from xlbridge.cli import job
+from xlbridge.cli.job import Outcome, Request
+from xlbridge.cli.terminal import showing_progress
+from xlbridge.core.errors import InputError
+from xlbridge.core.options import BATCH_OPTIONS, JOBS, SCHEDULER
+from xlbridge.core.text import listed, one_line, quoted
+
+if TYPE_CHECKING:
+    from xlbridge.cli.batch import Entry
+
+
+def run(request: Request, given: Sequence[Path]) -> bool:
+    """Returns whether every file was analysed."""
+    request.check()
+    jobs = JOBS.check_if_given(request.options.get(JOBS.name))
+    scheduler = request.options.get(SCHEDULER.name)
+    is_batch = len(given) > 1 or any(map(os.path.isdir, given))
+    not_its_own = {option.name for option in BATCH_OPTIONS if is_batch or not request.analysis.takes(option)}
+    request = replace(request, options={key: value for key, value in request.options.items() if key not in not_its_own})
+    if is_batch:
+        return _batch(request, given, jobs, scheduler)
+    path = given[0] if given else None
+    with showing_progress():
+        on_cluster = path and scheduler and SCHEDULER.name in not_its_own
+        outcome = _on_cluster(request, given, str(scheduler)) if on_cluster else job.run(request, path)
+    if request.json:
+        _print_json(path, outcome)
+    else:
+        wrote = f"Wrote {listed(list(map(quoted, outcome.sheets)), 10)} to {outcome.path}"
+        click.echo("\n".join([outcome.shown, *(f"Note: {note}" for note in outcome.notes), "", wrote]))
+    return True
+
+
+def _on_cluster(request: Request, given: Sequence[Path], scheduler: str) -> Outcome:
+    from xlbridge.cli import batch
+    from xlbridge.core import workers
+
+    with workers.started(None, scheduler, 1) as started:
+        (entry,) = batch.run(request, given, started, {})
+    if entry.outcome is None:
+        raise InputError(entry.problem)
+    return entry.outcome
+
+
+def _batch(request: Request, given: Sequence[Path], jobs: int | None, scheduler: str | None) -> bool:
+    from xlbridge.cli import batch
+    from xlbridge.core import workers
+
+    paths = batch.inputs(given, request)
+    finished: dict[Path, batch.Entry] = {}
+    try:
+        with workers.started(jobs, scheduler, len(paths)) as started, showing_progress() as bar_aside:
+            request = batch.with_folder(request)
+            for entry in batch.run(request, paths, started, finished):
+                with bar_aside():
+                    _print_entry(request, entry)
+    except (KeyboardInterrupt, OSError):  # the second from printing to a closed pipe or a full disk
+        if finished:  # above all after --in-place, people need to know which files were changed
+            _sum_up(request, [finished.get(path) or batch.Entry(path) for path in paths])
+        raise
+    return _sum_up(request, [finished[path] for path in paths])
+
+
+def _print_entry(request: Request, entry: "Entry") -> None:
+    if entry.outcome is None:
+        click.echo(one_line(entry.problem, 2000), err=True)
+    if request.json:
+        _print_json(entry.path, entry.outcome, entry.problem)
+    elif entry.outcome:
+        click.echo(one_line(f"{entry.path}: {' '.join([entry.outcome.finding, *entry.outcome.notes])}", 2000))
+
+
+def _sum_up(request: Request, entries: Sequence["Entry"]) -> bool:
+    """Returns whether all went well. A summary that cannot be written takes nothing from the files' results."""
+    from xlbridge.cli import batch
+
+    try:
+        summary = batch.write_summary(request, entries) if request.writes else None
+    except InputError as error:
+        click.echo(f"\n{batch.finding(entries)} There is no summary: {one_line(str(error), 2000)}", err=True)
+        return False
+    if not request.json:
+        click.echo(f"\n{batch.finding(entries)} The summary is in {summary}")
+    return all(entry.outcome for entry in entries)
+
+
+def _print_json(path: Path | None, outcome: Outcome | None, problem: str = "") -> None:
+    shown = {"error": problem}
+    if outcome:
+        shown = outcome.shown | {"notes": outcome.shown["notes"] + outcome.notes}
+        shown |= {"output": str(outcome.path)} if outcome.path else {}
+    line = json.dumps({"input": path and str(path)} | shown, ensure_ascii=False, allow_nan=False)
+    click.echo(line.encode(errors="backslashreplace"))

@@ -1,0 +1,142 @@
+"""The terms in which an analysis is declared, with its formulas and buttons. Every door is built from these."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, Any
+
+from xlbridge.core.messages import Door, Setting, say
+from xlbridge.core.options import Option, Options
+from xlbridge.core.overrides import RANGE, READING_OPTIONS
+
+if TYPE_CHECKING:
+    from xlbridge.core.results import Result
+    from xlbridge.report.model import Report
+
+
+class _Host(Door):
+    """A formula or a button, which has its own `names` for the few options that it has."""
+
+    def __init__(self, names: Mapping[str, str]) -> None:
+        self.names = {RANGE.name: say("another range"), **names}
+
+    def has(self, setting: Setting) -> bool:
+        return setting.option in self.names
+
+    def name(self, setting: Setting) -> str:
+        if not self.has(setting):
+            return say("the command's {option}", option=super().name(setting))
+        if setting.value and setting.option != RANGE.name:
+            return say("{name} as {value}", name=self.names[setting.option], value=setting.value)
+        return self.names[setting.option]
+
+
+@dataclass(frozen=True)
+class Formula:
+    """A cell formula. Workbooks store its name and the order of its arguments, so neither may change.
+
+    Arguments of the kind TABLE come first. `renamed` has the name of an argument whose option's own name
+    is reserved in Basic. Each help text has at most 255 characters, which is all that Excel shows.
+    """
+
+    name: str
+    help: str
+    arguments: tuple[Option[Any], ...]
+    renamed: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def argument_names(self) -> list[str]:
+        return [self.renamed.get(argument.name, argument.name) for argument in self.arguments]
+
+    @property
+    def door(self) -> Door:
+        named = zip(self.arguments, self.argument_names, strict=True)
+        return _Host({option.name: say("the argument {name}", name=name) for option, name in named})
+
+
+@dataclass(frozen=True)
+class Check:
+    """A row of the self-test workbook: a formula, its arguments, and how its result must begin.
+
+    A list of rows is a range, and None an omitted argument. `expected` comes from outside this package.
+    """
+
+    formula: str
+    arguments: tuple[object, ...]
+    expected: Sequence[Sequence[float | str]]
+    tolerance: float = 1e-9
+
+
+@dataclass(frozen=True)
+class Button:
+    """A ribbon button or menu entry. It asks for the data and for each of `asks`; `fixed` is not asked.
+
+    `icon` is the name of one of Office's own pictures (an imageMso).
+    """
+
+    label: str
+    help: str
+    icon: str
+    asks: tuple[Option[Any], ...]
+    fixed: Mapping[str, object] = field(default_factory=dict)
+
+    @property
+    def door(self) -> Door:
+        return _Host({option.name: say("the setting {name}", name=option.label) for option in self.asks})
+
+
+@dataclass(frozen=True)
+class Example:
+    """`builder` is the function in `package.example` that builds the workbook; `options` analyse it."""
+
+    builder: str = "workbook"
+    options: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """One analysis. Its code lives in `package`, and is imported only when it runs.
+
+    `package.analysis` holds `function`. That takes the data, which `data` describes, and then the options
+    as keywords. An analysis that reads nothing has no `data`.
+
+    `package.formulas` holds a function for each formula, named as the formula in lower case. It takes every argument
+    by its option's name, already checked, with a TABLE as a `Range`. It returns rows, or `Columns` to have a header.
+    `package.example` holds `checks()`, the formulas' rows in the self-test workbook.
+    """
+
+    command: str
+    title: str
+    help: str
+    package: str
+    function: str
+    data: str | None
+    options: tuple[Option[Any], ...]
+    formulas: tuple[Formula, ...] = ()
+    buttons: tuple[Button, ...] = ()
+    example: Example | None = Example()
+    has_large_matrices: bool = False  # so that threads of linear algebra are worth starting
+
+    def takes(self, option: Option[Any]) -> bool:
+        """By name, since an analysis may word a shared option's help in its own way."""
+        return any(own.name == option.name for own in self.options)
+
+    def code(self, module: str, name: str) -> Any:
+        return resolve_name(f"{self.package}.{module}:{name}")
+
+    def run(self, *data: object, **options: object) -> "Result":
+        result: Result = self.code("analysis", self.function)(*data, **options)
+        return result
+
+    def check(self, keywords: Mapping[str, object]) -> Options:
+        """The one validator: every door's options pass through it."""
+        return Options((*self.options, *(READING_OPTIONS if self.data else ())), keywords)
+
+    def example_workbook(self) -> "Report":
+        assert self.example
+        report: Report = self.code("example", self.example.builder)()
+        return report
+
+    def checks(self) -> list[Check]:
+        names = {formula.name for formula in self.formulas}
+        return [check for check in self.code("example", "checks")() if check.formula in names] if names else []

@@ -1,0 +1,67 @@
+"""The one exception that users are meant to see, and the sentence that they see for any other."""
+
+from typing import Any
+
+from xlbridge.core.messages import COMMAND_LINE, Door, Message, Setting, say, worded
+from xlbridge.core.text import capitalised, one_line
+
+
+class InputError(ValueError):
+    """Bad input. Its text is one sentence that names the cause and the ways out.
+
+    `problem` is the cause and `remedies` are the ways out: each a clause in lower case, with no full stop.
+    `file`, `sheet` and `cell` (such as "D7") say where the fault lies, so that a spreadsheet can select it.
+    """
+
+    def __init__(
+        self, problem: str, *remedies: str, file: str = "", sheet: str = "", cell: str = "", door: Door = COMMAND_LINE
+    ) -> None:
+        self.problem, self.remedies = problem, remedies
+        self.file, self.sheet, self.cell = file, sheet, cell
+        super().__init__(self._sentence(door))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.problem, *self.remedies), vars(self) | {"args": self.args}
+
+    def at(self, door: Door) -> "InputError":
+        """The same error in a door's own words, with only the ways out that the door has."""
+        return type(self)(self.problem, *self.remedies, file=self.file, sheet=self.sheet, cell=self.cell, door=door)
+
+    def _sentence(self, door: Door) -> str:
+        within_reach = [remedy for remedy in self.remedies if all(map(door.has, settings_of(remedy)))]
+        sentence = worded(self.problem, door)
+        if within_reach:
+            sentence = say("{problem}; {remedies}", problem=sentence, remedies=_either(within_reach, door))
+        elif self.remedies:
+            remedies = _either(list(self.remedies), COMMAND_LINE)
+            sentence = say("{problem}; on the command line, {remedies}", problem=sentence, remedies=remedies)
+        if self.file:
+            return str(say("{file}: {sentence}.", file=one_line(self.file, 260), sentence=str(sentence)))
+        return capitalised(say("{sentence}.", sentence=str(sentence)))
+
+
+class Question(InputError):
+    """Two readings of a table fit, and their results differ. Each remedy is one of them, with what chooses it."""
+
+
+def settings_of(remedy: str) -> list[Setting]:
+    return remedy.settings if isinstance(remedy, Message) else []
+
+
+def _either(remedies: list[str], door: Door) -> str:
+    first = worded(remedies[0], door)
+    if len(remedies) == 1:
+        return first
+    return say("{remedy}, or {others}", remedy=first, others=_either(remedies[1:], door))
+
+
+def sentence(error: BaseException) -> str:
+    """What to tell the user about any exception."""
+    if isinstance(error, InputError):
+        return str(error)
+    if isinstance(error, MemoryError):
+        return say("There is not enough memory for this input; close other programs, or split the table.")
+    return say(
+        "xlbridge met a fault of its own ({cause}), and changed nothing; please report it with the input.",
+        cause=" ".join(f"{type(error).__name__}: {error}".split())[:300],
+    )

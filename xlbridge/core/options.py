@@ -1,0 +1,179 @@
+"""Options: how one is declared, the kinds of value that they take, and how they are checked."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Any, Generic, TypeVar, cast
+
+from xlbridge.core.errors import InputError
+from xlbridge.core.messages import Setting, say
+from xlbridge.core.numerals import plain_number
+from xlbridge.core.text import listed, quoted
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Kind(Generic[T]):
+    """A type of option. `parse` takes typed text or a Python value, and raises ValueError on a bad one."""
+
+    placeholder: str
+    expects: str
+    parse: Callable[[Any], T]
+    is_list: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Option(Generic[T]):
+    """`name` is the Python keyword. `default` is written as a user would give it.
+
+    With `only_with`, it has an effect only if one of those options has one of those values.
+    """
+
+    name: str
+    kind: Kind[T]
+    default: Any
+    help: str
+    required: bool = False
+    only_with: Mapping[str, tuple[Any, ...]] = field(default_factory=dict)
+
+    @property
+    def flag(self) -> str:
+        return Setting(self.name).flag
+
+    @property
+    def label(self) -> str:
+        """As a button's prompt calls it."""
+        return self.name.replace("_", " ").capitalize()
+
+    def check(self, value: object) -> T:
+        """None stays None, if that is the default."""
+        if value is None and self.required:
+            raise InputError(say("{option} is needed. {help}", option=Setting(self.name), help=self.help.rstrip(".")))
+        if value is None and self.default is None:
+            return cast(T, None)
+        try:
+            return self.kind.parse(value)
+        except (ValueError, TypeError):
+            problem = say(
+                "{option} must be {expected}, not {value}",
+                option=Setting(self.name),
+                expected=self.kind.expects,
+                value=quoted(str(value)),
+            )
+            raise InputError(problem) from None
+
+    def check_if_given(self, value: object) -> T | None:
+        return None if value is None and not self.required else self.check(value)
+
+
+class Options:
+    """The options of one run, checked. `options[ALPHA]` is for one that has a default, and `get` for any other."""
+
+    def __init__(self, declared: Iterable[Option[Any]], keywords: Mapping[str, object]) -> None:
+        self._declared = {option.name: option for option in declared}
+        self._values = {
+            name: option.check(keywords.get(name, option.default)) for name, option in self._declared.items()
+        }
+
+    def __getitem__(self, option: Option[T]) -> T:
+        return cast(T, self._values[option.name])
+
+    def get(self, option: Option[T]) -> T | None:
+        """None too for an option that this analysis does not have."""
+        return self._values.get(option.name)
+
+    @property
+    def idle(self) -> list[str]:
+        """A note on each option that was given, but that the other options leave with nothing to do."""
+        return [_idle(option) for option in self._declared.values() if option.only_with and self._is_idle(option)]
+
+    def _is_idle(self, option: Option[Any]) -> bool:
+        is_needed = any(self._values.get(name) in values for name, values in option.only_with.items())
+        return not is_needed and self._values[option.name] != option.check(option.default)
+
+
+def _idle(option: Option[Any]) -> str:
+    name, values = next(iter(option.only_with.items()))
+    return say(
+        "Not used: {option}, which is only for {setting}.",
+        option=Setting(option.name),
+        setting=Setting(name, values[0]),
+    )
+
+
+def choice(*values: str) -> Kind[str]:
+    def parse(value: object) -> str:
+        return values[values.index(str(value).strip().lower())]
+
+    return Kind("|".join(values), listed(values, len(values), "or"), parse)
+
+
+def typed_decimal(value: object) -> Fraction:
+    """The decimal that was typed: 0.3 is 3/10, not the binary number nearest to it."""
+    return value if isinstance(value, Fraction) else Fraction(plain_number(str(value)) or "")
+
+
+def decimal(low: float, high: float, *, below: bool = False) -> Kind[Fraction]:
+    """A number from `low` to `high`; with `below`, `high` itself is not allowed."""
+
+    def parse(value: object) -> Fraction:
+        number = typed_decimal(value)
+        if not typed_decimal(low) <= number <= typed_decimal(high) or (below and number == high):
+            raise ValueError
+        return number
+
+    expects = f"at least {low} and below {high}" if below else f"from {low} to {high}"
+    return Kind("X", f"a number {expects}", parse)
+
+
+def whole(low: int, high: int) -> Kind[int]:
+    def parse(value: object) -> int:
+        number = typed_decimal(value)
+        if number.denominator != 1 or not low <= number <= high:
+            raise ValueError
+        return int(number)
+
+    return Kind("N", f"a whole number from {low} to {high:,}", parse)
+
+
+def split_list(value: str | Iterable[object]) -> tuple[str, ...]:
+    """Typed text, or a Python sequence, as names. A list with semicolons may have commas within its items."""
+    if isinstance(value, str):
+        text = value.replace("，", ",").replace("；", ";")
+        separator = next((mark for mark in ";,、" if mark in text), ",")
+        value = text.strip().removesuffix(";").split(separator)
+    names = tuple(str(item).strip() for item in value)
+    if not names or not all(names):
+        raise ValueError
+    return names
+
+
+def _switch(value: object) -> bool:
+    word = str(value).strip().lower().removesuffix(".0")
+    return ("false", "true", "no", "yes", "0", "1").index(word) % 2 == 1
+
+
+def list_of(kind: Kind[T]) -> Kind[tuple[T, ...]]:
+    """One or more of `kind`: comma-separated text, a sequence, or a single value."""
+
+    def parse(value: object) -> tuple[T, ...]:
+        return tuple(map(kind.parse, split_list(value) if isinstance(value, Iterable) else [value]))
+
+    return Kind("LIST", f"{kind.expects}, or several with commas between them", parse, is_list=True)
+
+
+SWITCH = Kind("", "yes or no", _switch)
+NAMES = Kind("LIST", "names with commas between them", split_list, is_list=True)
+TEXT = Kind("NAME", "text", str)
+TABLE: Kind[object] = Kind("TABLE", "a file, a sheet or a range", lambda table: table)
+
+SEED = Option("seed", whole(0, 2**63 - 1), 0, "The seed of everything random.")
+JOBS = Option("jobs", whole(1, 1024), None, "How many local processes share the work. Without it, one for each core.")
+SCHEDULER = Option(
+    "scheduler",
+    Kind("ADDRESS", "text", str),
+    None,
+    "The address of a Dask scheduler whose cluster does the work. It needs the extra [dask].",
+)
+BATCH_OPTIONS = (JOBS, SCHEDULER)

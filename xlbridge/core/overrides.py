@@ -1,0 +1,88 @@
+"""The options by which a user overrules how a table is read. Every analysis that reads one has them all."""
+
+import re
+from collections.abc import Iterable, Mapping
+
+from xlbridge.core.numerals import narrow
+from xlbridge.core.options import NAMES, TEXT, Kind, Option, choice, split_list
+
+_ROWS = re.compile(r"([1-9]\d{0,8})(?: ?(?:[-:~]|\.\.) ?([1-9]\d{0,8}))?")
+_MOST_HEADER_ROWS = 5
+
+
+def row_numbers(text: str) -> range | None:
+    """The positions, from 0, of the rows '7' or '7-9'. None for any other text."""
+    found = _ROWS.fullmatch(narrow(text).removesuffix(".0"))
+    return range(int(found[1]) - 1, int(found[2] or found[1])) if found else None
+
+
+def _header(value: object) -> range | bool:
+    """The header's rows, or only whether there is a header."""
+    if isinstance(value, range):
+        return value
+    word = "-".join(map(str, value)) if isinstance(value, list | tuple) else str(value).strip().lower()
+    if word in ("none", "no", "false", "0", "yes", "true"):
+        return word in ("yes", "true")
+    rows = row_numbers(word.replace(",", "-"))
+    if not rows or len(rows) > _MOST_HEADER_ROWS:
+        raise ValueError
+    return rows
+
+
+def _names(value: object) -> tuple[str, ...]:
+    return split_list(value if isinstance(value, Iterable) else [value])
+
+
+def _pairs(value: str | Iterable[str] | Mapping[str, object]) -> tuple[str, ...]:
+    """Each as 'role=header'. An item with no = continues the header before it, which had a comma."""
+    if isinstance(value, Mapping):
+        lists = {role: each if isinstance(each, list | tuple) else [each] for role, each in value.items()}
+        return tuple(f"{role}={header}" for role, headers in lists.items() for header in headers)
+    pairs: list[str] = []
+    for item in split_list(value):
+        if "=" in item:
+            pairs.append(item)
+        elif pairs:
+            pairs[-1] += f",{item}"
+        else:
+            raise ValueError
+    return tuple(pairs)
+
+
+_LIST = Kind("LIST", NAMES.expects, _names, is_list=True)
+
+SHEET = Option("sheet", TEXT, None, "The sheet that holds the data. Without it, the sheet is found.")
+RANGE = Option(
+    "range",
+    Kind("RANGE", "text", str),
+    None,
+    "Where the data is: D4:W27, Sheet!D4:W27, an Excel table or a defined name. Without it, the table is found.",
+)
+ENCODING = Option("encoding", TEXT, None, "The encoding of a text file. Without it, the encoding is found.")
+SEPARATOR = Option(
+    "separator", choice("comma", "semicolon", "tab", "bar", "space"), None, "What parts the cells of a text file."
+)
+QUOTES = Option(
+    "quotes", choice("enclose", "text"), None, "Whether quotation marks in a text file enclose a cell, or are text."
+)
+DECIMAL = Option("decimal", choice("point", "comma"), None, "The decimal mark in text such as 1,234 or 1.234.")
+DATE_ORDER = Option("date_order", choice("dmy", "mdy", "ymd"), None, "The order of day, month and year in 01/02/24.")
+HEADER = Option(
+    "header",
+    Kind("ROWS", "a row's number, rows such as 3-4, or none", _header),
+    None,
+    "The sheet's row that holds the headers, rows such as 3-4, or none. Without it, the header is found.",
+)
+COLUMN = Option(
+    "column",
+    Kind("ROLE=HEADER", "pairs such as rater=Judge", _pairs, is_list=True),
+    None,
+    "What a column is, such as rater=Judge. The role data makes it one of the columns that are analysed.",
+)
+USE = Option("use", _LIST, None, "Analyse only these columns or questions: headers, in which * is any text, or C:F.")
+IGNORE = Option("ignore", _LIST, None, "Leave out these columns or questions. They are named as in the option use.")
+KEEP_ROWS = Option("keep_rows", _LIST, None, "Rows that are data, whatever they look like: 7, 7-9, or a row's label.")
+SKIP_ROWS = Option("skip_rows", _LIST, None, "Rows to leave out: 7, 7-9, or a row's label.")
+MISSING = Option("missing", _LIST, None, "The values that mean no answer, such as -99 or Unsure.")
+
+READING_OPTIONS = (SHEET, RANGE, ENCODING, COLUMN)

@@ -1,0 +1,56 @@
+"""Users' text and lists of it, made fit to stand in a message, a cell or a terminal."""
+
+import re
+from collections.abc import Sequence
+from typing import Literal
+from unicodedata import east_asian_width
+
+from xlbridge.core.messages import say
+
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]+")
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    """'1 sample', '1,200 samples'."""
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def one_line(text: str, most: int = 60) -> str:
+    """A user's text, made safe to stand inside a sentence or on a terminal."""
+    text = _CONTROL.sub(" ", text)
+    return text if len(text) <= most else text[: most - 1] + "…"
+
+
+def shortened(label: str, width: int) -> str:
+    """A label in about so much `display_width`. Its end stays, since long names often differ only there."""
+    label = _CONTROL.sub(" ", label)
+    if display_width(label) <= width:
+        return label
+    kept = (width - 1) * len(label) // display_width(label)
+    return f"{label[: kept - kept // 3]}…{label[-(kept // 3) :]}"
+
+
+def quoted(text: str) -> str:
+    return say("'{text}'", text=one_line(text))
+
+
+def listed(items: Sequence[str], most: int = 6, joiner: Literal["and", "or"] = "and") -> str:
+    """'A, B and C', or 'A, B and 7 more'."""
+    shown = [one_line(item, 120) for item in items[:most]]
+    if len(items) > most:
+        shown[-1] = say("{n:,} more", n=len(items) - most + 1)
+    if len(shown) < 2:
+        return "".join(shown)
+    others = say(", ").join(shown[:-1])
+    if joiner == "or":
+        return say("{others} or {last}", others=others, last=shown[-1])
+    return say("{others} and {last}", others=others, last=shown[-1])
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def display_width(text: str) -> int:
+    """The width of text in characters, where a CJK character counts as two."""
+    return len(text) if text.isascii() else sum(1 + (east_asian_width(letter) in "WF") for letter in text)

@@ -1,0 +1,1 @@
+"""Files, ranges and DataFrames become cells. Nothing here guesses what a cell means."""

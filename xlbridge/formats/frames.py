@@ -1,0 +1,154 @@
+"""Tables that a Python program passes: DataFrames, arrays and rows of cells."""
+
+import sys
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from xlbridge.core.arrays import Array
+from xlbridge.core.errors import InputError
+from xlbridge.core.text import quoted
+from xlbridge.tables.addresses import Area, Origin
+from xlbridge.tables.cells import Cells, label
+from xlbridge.tables.finding import find_table
+from xlbridge.tables.grid import Grid, rectangle
+from xlbridge.tables.table import Column, Table
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True)
+class _FrameOrigin(Origin):
+    headers: tuple[str, ...] = ()
+
+    def cell(self, row: int, column: int) -> str:
+        header = self.headers[column]
+        return f"row {row + 1}, column {quoted(header) if header else column + 1}{self.of}"
+
+
+class _IndexLabels(Mapping[int, str]):
+    """A DataFrame's index as a margin. Any filtered frame has one, so its labels are made only when asked for."""
+
+    def __init__(self, index: "pd.Index[Any]") -> None:
+        self._index = index
+
+    @cached_property
+    def _labels(self) -> dict[int, str]:
+        return dict(enumerate(map(label, self._index)))
+
+    def __getitem__(self, row: int) -> str:
+        return self._labels[row]
+
+    def __iter__(self) -> Iterator[int]:
+        return iter(range(len(self)))
+
+    def __len__(self) -> int:
+        return len(self._index)
+
+
+def number_array(data: object) -> Array | None:
+    """`data` as an array, if it is nothing but numbers, with no labels."""
+    if isinstance(data, np.ma.MaskedArray) and data.dtype.kind in "iuf":
+        return np.asarray(np.ma.filled(data.astype(float), np.nan))
+    if isinstance(data, list | tuple) and data:
+        rows = data if all(isinstance(row, list | tuple) for row in data) else [data]
+        if len(set(map(len, rows))) == 1 and all(set(map(type, row)) <= {int, float} for row in rows):
+            data = np.array(data)
+    is_numbers = isinstance(data, np.ndarray) and data.dtype.kind in "iuf" and data.ndim in (1, 2)
+    return np.asarray(data) if is_numbers else None
+
+
+def memory_table(data: Any, argument: str = "") -> Table | None:
+    """None if no cell is filled."""
+    pandas = sys.modules.get("pandas")  # whoever holds a DataFrame has imported pandas
+    if pandas and isinstance(data, pandas.DataFrame):
+        return _frame_table(data, argument)
+    if pandas and isinstance(data, pandas.Series) and data.index.nlevels > 1:  # as stack() makes it
+        return _frame_table(data.to_frame(data.name or "rating"), argument)
+    if isinstance(data, Mapping):
+        import pandas as pd
+
+        return _frame_table(pd.DataFrame(dict(data)), argument)
+    if not isinstance(data, Iterable) or getattr(data, "ndim", 2) not in (1, 2):
+        raise InputError(
+            f"A table must be a DataFrame, a two-dimensional array, rows of cells or a file, not {type(data).__name__}"
+        )
+    items = list(data)
+    is_row = [isinstance(item, Iterable) and not isinstance(item, str) for item in items]
+    values = rectangle([list(row) for row in items] if all(is_row) else [items], "The table")
+    return find_table(Grid.of(values, Origin(argument=argument)), Area(range(len(values)), range(values.shape[1])))
+
+
+def _frame_table(frame: "pd.DataFrame", argument: str) -> Table | None:
+    import pandas as pd
+
+    is_numbered = frame.columns.equals(pd.RangeIndex(frame.shape[1]))
+    has_index = not frame.index.equals(pd.RangeIndex(len(frame)))
+    if is_numbered and not has_index and not all(map(pd.api.types.is_numeric_dtype, frame.dtypes)):
+        return memory_table(_values(frame), argument)  # read with header=None, so any header is among the rows
+    heads: list[Any] = [None] * frame.shape[1] if is_numbered else frame.columns.tolist()
+    cells = _columns(frame)
+    margin: Mapping[int, str] = {}
+    if frame.index.nlevels > 1 or frame.index.name is not None:
+        heads = [*frame.index.names, *heads]
+        cells = [*(_cells(frame.index.get_level_values(at)) for at in range(frame.index.nlevels)), *cells]
+    elif has_index:
+        margin = _IndexLabels(frame.index)
+    filled = np.any([line.kinds for line in cells] or [np.zeros(len(frame))], axis=0)  # EMPTY is 0
+    if not filled.any():
+        return None
+    groups, names = zip(*map(_group_and_name, heads), strict=True)
+    origin, rows = _FrameOrigin(argument=argument, headers=names), np.arange(len(frame))
+    columns = tuple(Column(names[at], groups[at], at, line, rows, origin) for at, line in enumerate(cells))
+    table = Table(columns, rows, origin, pointed=Area(range(len(frame)), range(len(cells))), margin=margin)
+    return table if filled.all() else table.keep_rows(filled)
+
+
+def _columns(frame: "pd.DataFrame") -> list[Cells]:
+    """pandas is slow to hand out columns, so in a wide frame those of plain numbers come as one block."""
+    if frame.shape[1] <= len(frame):
+        return [_cells(series) for _, series in frame.items()]
+    is_plain = np.array(list(map(_is_plain, frame.dtypes.tolist())), bool)
+    block = Cells.of(np.ascontiguousarray(frame.loc[:, is_plain].to_numpy().T))
+    plain = map(Cells, block.values, block.kinds, block.numbers)
+    return [next(plain) if is_plain[at] else _cells(frame.iloc[:, at]) for at in range(len(is_plain))]
+
+
+def _is_plain(dtype: object) -> bool:
+    return isinstance(dtype, np.dtype) and dtype.kind in "iuf"
+
+
+def _cells(line: Any) -> Cells:
+    """A long line of text is mostly repeats, which pandas finds many times sooner than a dictionary."""
+    import pandas as pd
+
+    if line.dtype == object:
+        # Each pass over the objects is slow, so only the first, and then the distinct ones, are checked for text.
+        objects = np.asarray(line)
+        with suppress(TypeError):  # a cell that cannot be hashed
+            if isinstance(next(iter(objects), None), str):
+                codes, distinct = pd.factorize(objects)
+                if codes.min() >= 0 and set(map(type, distinct)) == {str}:
+                    return Cells.repeating(codes, distinct, objects)
+    elif isinstance(line.dtype, pd.CategoricalDtype) or pd.api.types.is_string_dtype(line):
+        codes, distinct = line.factorize(use_na_sentinel=False)
+        return Cells.repeating(codes, _values(distinct))
+    return Cells.of(_values(line))
+
+
+def _values(data: Any) -> Array:
+    if _is_plain(getattr(data, "dtype", None)):
+        return np.asarray(data)
+    return np.where(data.isna(), np.array(None), np.asarray(data.astype(object)))
+
+
+def _group_and_name(head: object) -> tuple[str, str]:
+    upper, lower = (None, *head)[-2:] if isinstance(head, tuple) else (None, head)
+    group, name = "" if upper is None else label(upper), "" if lower is None else label(lower)
+    name = "" if name.startswith("Unnamed: ") else name  # pandas' word for an empty header
+    return (group, name) if name else ("", group)
