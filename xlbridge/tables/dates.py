@@ -1,120 +1,97 @@
-"""Dates and times as numbers: days, counted as a spreadsheet counts them."""
+"""Dates and times as numbers: days, counted as a spreadsheet counts them.
+
+dateutil finds the form of a date. The order in 01/02/24 is settled here, for a whole column,
+because dateutil would read 01/02/24 and 13/02/24 in different orders without a word.
+"""
 
 import re
-from collections.abc import Sequence
 from datetime import date, datetime, time, timedelta
-from functools import lru_cache
-from math import isnan
-from typing import NamedTuple
+from functools import cache, lru_cache
+from itertools import count
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from xlbridge.core.arrays import Array
+from xlbridge.core.messages import Setting, say, say_later
 from xlbridge.core.numerals import narrow
-from xlbridge.tables.cells import DATE, NUMBER, TEXT, factorise
-from xlbridge.tables.table import Column
+from xlbridge.tables.cells import DATE, NUMBER, TEXT, Cells, factorise
+
+if TYPE_CHECKING:
+    from xlbridge.tables.table import Column
 
 _DAY_ZERO = datetime(1899, 12, 30)
 _DAY = timedelta(days=1)
 _SAMPLE = 50
 _FIRST_YEAR_OF_LAST_CENTURY = 30  # as in Excel, 29 is 2029 and 30 is 1930
+_ORDERS = ("dmy", "mdy", "ymd")
+_NO_DATE = (np.nan, np.nan, np.nan)  # equal to any other tuple of np.nan, since tuples compare by identity first
 
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_MONTH = (
-    r"(?P<name>jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?"
-    r"|oct(?:ober)?|(?:nov|dec)(?:ember)?)\.?"
-)
-_WEEKDAY = re.compile(r"^(mon|tues?|wed(nes)?|thu(rs?)?|fri|sat(ur)?|sun)(day)?\b|\([月火水木金土日월화수목금토일]\)$")
+_DIGITS = re.compile(r"\d+")
 _CLOCK = re.compile(
     r"(?:^|[ t])(?P<before>午前|午後|오전|오후)? ?(?P<hours>\d{1,3}):(?P<minutes>[0-5]\d)"
     r"(?::(?P<seconds>[0-5]\d(?:\.\d+)?))? ?(?P<after>[ap]\.?m\.?|午前|午後|오전|오후)?"
     r" ?(?:z|utc|gmt|[a-z]{1,3}t)? ?(?:[+-][\d:]+)?$"
 )
-_NTH = r"(?P<d>\d\d?)(?:st|nd|rd|th)?"
-_YEAR = r"(?P<y>(?:1[6-9]|2[01])\d\d)"
-_FORMS = tuple(
-    map(
-        re.compile,
-        (
-            r"(?P<y>\d{4})[-/.年년] ?(?P<m>\d\d?)[-/.月월] ?(?P<d>\d\d?)[.日일]?",
-            rf"{_NTH}[-/ ]?{_MONTH}[-/, ]*(?P<y>\d\d|\d{{4}})",
-            rf"{_MONTH}[- ]?{_NTH}[-, ]+(?P<y>\d\d|\d{{4}})",
-            rf"{_YEAR}[-/](?P<m>\d\d)",
-            rf"{_YEAR}[年년] ?(?P<m>\d\d?)[月월]",
-            rf"(?P<m>\d\d?)[-/]{_YEAR}",
-            rf"{_MONTH}[-, ]*{_YEAR}",
-            rf"{_MONTH}-(?P<y>\d\d)",
-        ),
-    )
+_WEEKDAY = re.compile(r"^(mon|tues?|wed(nes)?|thu(rs?)?|fri|sat(ur)?|sun)(day)?\b|\([月火水木金土日월화수목금토일]\)$")
+_YEAR = r"(1[6-9]|2[01])\d\d"
+# Only these reach dateutil, which would take 1-2 and May for dates too.
+_DATE_LIKE = re.compile(
+    rf"\d{{4}}[-/.年년] ?\d\d?[-/.月월] ?\d\d?[.日일]?|{_YEAR}([-/]\d\d|[年년] ?\d\d?[月월])|\d\d?[-/]{_YEAR}"
+    r"|(\d\d?(st|nd|rd|th)?[-/ ]?)?(jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)([a-z]*(ary|ber)|ch|il|ust|[ety])?"
+    r"[-/., ]*(\d\d?(st|nd|rd|th)?[-, ]+)?(\d\d|\d{4})"
 )
-_IN_ANY_ORDER = re.compile(r"(\d\d?)([-/.])(\d\d?)\2(\d\d|\d{4})")
-_ORDERS = ("dmy", "mdy", "ymd")
+_IN_ANY_ORDER = re.compile(r"\d\d?([-/.])\d\d?\1(\d\d|\d{4})")
+_SHAPE = str.maketrans("123456789./年月日년월일", "0" * 9 + " " * 8)
 _SEASON = re.compile(r"\d\d(\d\d)[-/](\d\d)")
 
 
-class _Typed(NamedTuple):
-    """A date's three numbers, and the time of day in days. `order` is None where the text does not show it."""
-
-    parts: tuple[int, ...]
-    order: str | None
-    clock: float
-
-    def days(self, order: str) -> float:
-        """NaN if there is no such date."""
-        return self.clock + (_day(self.parts, self.order or order) if self.parts else 0)
-
-    @property
-    def orders(self) -> list[str]:
-        """Those in which it is a date."""
-        return [order for order in _ORDERS if not isnan(self.days(order))]
-
-
-def holds_dates(column: Column) -> bool:
-    """Whether most of the column is dates or times, stored as such or typed."""
-    cells = column.cells
+def holds_dates(cells: Cells) -> bool:
+    """Whether most of the cells are dates or times, stored as such or typed."""
     texts = cells.values[cells.kinds == TEXT]
     sample = texts[:: len(texts) // _SAMPLE + 1]
-    typed = sum(bool((found := _read(text)) and found.orders and not _is_season(text)) for text in sample)
+    typed = sum(_typed(text) != _NO_DATE and not _is_season(text) for text in sample)
     return (cells.count(DATE) + typed * len(texts) / max(len(sample), 1)) * 2 > cells.count(DATE, TEXT, NUMBER)
 
 
-def is_calendar(column: Column) -> bool:
-    """Whether a column that `holds_dates` has days of the calendar, rather than times of day or durations."""
-    first = column.cells.values[np.isin(column.cells.kinds, (DATE, TEXT)).argmax()]
-    return bool((found := _read(first)) and found.parts) if isinstance(first, str) else isinstance(first, date)
+def is_calendar(cells: Cells) -> bool:
+    """Whether cells that `holds_dates` are days of the calendar, rather than times of day or durations."""
+    first = cells.values[np.isin(cells.kinds, (DATE, TEXT)).argmax()]
+    return not _CLOCK.match(narrow(first).lower()) if isinstance(first, str) else isinstance(first, date)
 
 
-def days(column: Column, known_order: str | None = None) -> tuple[Array, str | None]:
-    """The column as numbers, and the order of day, month and year in 01/02/24, if the column or the caller knows."""
+def days(column: "Column", known_order: str | None = None) -> tuple[Array, str | None]:
+    """The column as numbers, and the order of day, month and year in 01/02/24, if anything tells it.
+
+    The user's order comes first, then what the column shows, and then `known_order`.
+    """
+    column.refuse_error_cells()
     at = np.flatnonzero(np.isin(column.cells.kinds, (DATE, TEXT)))
     codes, values = factorise(column.cells.values[at].tolist())
-    typed = [_read(value) if isinstance(value, str) else None for value in values]
-    unsure = {code: each for code, each in enumerate(typed) if each and not each.order and each.orders}
-    orders = _likely_orders(list(unsure.values()))
-    order = orders[0] if len(orders) == 1 else known_order if known_order in orders else None
-    first = int(at[(codes == min(unsure)).argmax()]) if unsure else 0
-    if unsure and not order:
-        other = "month" if "mdy" in orders else "year"
-        raise column.error(first, f"could have its day or its {other} first; write the dates as 2024-02-01")
-    if _is_half_converted(values, list(unsure.values())):
-        raise column.error(
-            first, "stayed text, so the true dates in its column may have day and month swapped; import them again"
-        )
+    readings = _readings(values)
+    is_unsure = (readings["dmy"] != readings["ymd"]) & ~np.isnan(list(readings.values())).all(axis=0)
+    orders = [column.date_order] if column.date_order else _likely_orders(readings, is_unsure)
+    if known_order in orders:
+        orders = [known_order]
+    if is_unsure.any():
+        _refuse_doubt(column, int(at[is_unsure[codes].argmax()]), values, {order: readings[order] for order in orders})
     numbers = column.cells.numbers.astype(float)
-    numbers[at] = _numbers(values, typed, order or "ymd")[codes]
-    for bad in np.flatnonzero(np.isnan(numbers) & (column.cells.kinds > NUMBER))[:1]:
-        column.keep(slice(bad, bad + 1)).numbers("a date or time like the rest of its column")
-    return numbers, order
+    numbers[at] = readings[orders[0]][codes]
+    if (is_bad := np.isnan(numbers) & (column.cells.kinds > NUMBER)).any():
+        problem = say_later("{cell} holds {value}, which is not a date or time like the rest of its column")
+        other_order = [say("give another {--date-order}")] if column.date_order and is_unsure.any() else []
+        raise column.error(int(is_bad.argmax()), problem, say("correct it or empty it"), *other_order)
+    return numbers, orders[0] if len(orders) == 1 else None
 
 
-def in_time_order(column: Column) -> Array | None:
+def in_time_order(column: "Column") -> Array | None:
     """Numbers in the order of time. None if a cell has no time, or if that order depends on what 3/4/26 means."""
     if column.cells.count(NUMBER) == len(column.cells):
         return column.cells.numbers
     codes, values = factorise(column.cells.values.tolist())
-    typed = [_read(value) if isinstance(value, str) else None for value in values]
-    readings = [_numbers(values, typed, order) for order in ("dmy", "mdy")]
-    ranks = [np.unique(numbers, return_inverse=True)[1] for numbers in readings if not np.isnan(numbers).any()]
+    readings = _readings(values)
+    fitting = [readings[order] for order in ([column.date_order] if column.date_order else ["dmy", "mdy"])]
+    ranks = [np.unique(numbers, return_inverse=True)[1] for numbers in fitting if not np.isnan(numbers).any()]
     return ranks[0][codes] if ranks and (ranks[0] == ranks[-1]).all() else None
 
 
@@ -128,46 +105,32 @@ def as_clock(number: float) -> str:
     return f"{minutes // 60:.0f}:{minutes % 60:02.0f}:{seconds:06.3f}".rstrip("0").removesuffix(".")
 
 
-def _numbers(values: Sequence[object], typed: Sequence[_Typed | None], order: str) -> Array:
-    return np.array([each.days(order) if each else _stored(value) for each, value in zip(typed, values, strict=True)])
+def _likely_orders(readings: dict[str, Array], is_unsure: Array) -> list[str]:
+    """The orders that make the most of the unsure texts dates."""
+    fitting = {order: numbers[is_unsure & ~np.isnan(numbers)] for order, numbers in readings.items()}
+    orders = [order for order in _ORDERS if len(fitting[order]) == max(map(len, fitting.values()))]
+    if orders == ["dmy", "ymd"]:  # 25/01/23 is either, but a column has many more days of the month than years
+        years = {order: len({(_DAY_ZERO + day * _DAY).year for day in set(fitting[order] // 1)}) for order in orders}
+        if max(years.values()) > 2 * min(years.values()) + 10:
+            return [min(years, key=years.__getitem__)]
+    return orders
 
 
-def _read(text: str) -> _Typed | None:
-    text, clock = narrow(text).lower(), 0.0
-    if found := _CLOCK.search(text):
-        hours, half = int(found["hours"]), found["before"] or found["after"]
-        if hours > 24 and not found["seconds"]:  # 59:30 may be minutes and seconds
-            return None
-        hours = hours % 12 + 12 * (half[0] == "p" or half[1] in "後후") if half else hours
-        clock = (hours * 3600 + int(found["minutes"]) * 60 + float(found["seconds"] or 0)) / _DAY.total_seconds()
-        if not (text := text[: found.start()]):
-            return _Typed((), "ymd", clock)
-    text = _WEEKDAY.sub("", text.strip(", ")).strip(", ")
-    if found := _IN_ANY_ORDER.fullmatch(text):
-        return _Typed((int(found[1]), int(found[3]), int(found[4])), None, clock)
-    for form in _FORMS:
-        if found := form.fullmatch(text):
-            parts = found.groupdict()
-            month = _MONTHS.index(parts["name"][:3]) + 1 if "name" in parts else int(parts["m"])
-            return _Typed((int(parts["y"]), month, int(parts.get("d", 1))), "ymd", clock)
-    return None
-
-
-@lru_cache(maxsize=100_000)
-def _day(parts: tuple[int, ...], order: str) -> float:
-    year, month, day = (parts[order.index(letter)] for letter in "ymd")
-    if year < 100:
-        year += 1900 if year >= _FIRST_YEAR_OF_LAST_CENTURY else 2000
-    try:
-        return (datetime(year, month, day) - _DAY_ZERO).days
-    except ValueError:
-        return np.nan
-
-
-def _is_half_converted(values: Sequence[object], typed: Sequence[_Typed]) -> bool:
-    """A spreadsheet of another country turns 01/02/2024 into the wrong date, and leaves 13/02/2024 as text."""
+def _refuse_doubt(column: "Column", at: int, values: list[object], readings: dict[str, Array]) -> None:
+    """Refuse a column that several orders read differently, or whose stored dates may be wrong."""
+    first, *others = readings.values()
+    if not all(np.array_equal(first, other, equal_nan=True) for other in others):
+        if "mdy" in readings:
+            problem = say_later("{cell} holds {value}, which could have its day or its month first")
+        else:
+            problem = say_later("{cell} holds {value}, which could have its day or its year first")
+        raise column.error(at, problem, *(say("give {order}", order=Setting("date_order", each)) for each in readings))
+    # A spreadsheet of another country turns 01/02/2024 into the wrong date, and leaves 13/02/2024 as text.
     stored = [value.day for value in values if isinstance(value, date)]
-    return len(stored) > 5 and max(stored) <= 12 < min((max(each.parts[:2]) for each in typed), default=0)
+    typed = (_typed(value) for value in values if isinstance(value, str))
+    if len(stored) > 5 and max(stored) <= 12 and all(np.isnan(dmy + mdy) for dmy, mdy, ymd in typed if dmy != ymd):
+        problem = say_later("{cell} holds {value}, which stayed text, so other dates may have day and month swapped")
+        raise column.error(at, problem, say("import them again"))
 
 
 def _is_season(text: str) -> bool:
@@ -175,23 +138,76 @@ def _is_season(text: str) -> bool:
     return bool((found := _SEASON.fullmatch(text)) and int(found[1]) + 1 == int(found[2]))
 
 
-def _likely_orders(typed: Sequence[_Typed]) -> list[str]:
-    """The orders that make the most of them dates."""
-    fitting = [each.orders for each in typed]
-    counts = {order: sum(order in own for own in fitting) for order in _ORDERS}
-    orders = [order for order in _ORDERS if counts[order] == max(counts.values())]
-    if orders == ["dmy", "ymd"]:  # 25/01/23 is either, but a column has many more days of the month than years
-        firsts, lasts = (len({each.parts[end] for each in typed}) for end in (0, 2))
-        if max(firsts, lasts) > 2 * min(firsts, lasts) + 10:
-            return ["dmy" if firsts > lasts else "ymd"]
-    return orders
+def _readings(values: list[object]) -> dict[str, Array]:
+    """The values as days in each order, with NaN where that gives no date."""
+    found = [_typed(value) if isinstance(value, str) else (_stored(value),) * 3 for value in values]
+    return dict(zip(_ORDERS, np.array(found).reshape(-1, 3).T, strict=True))
 
 
 def _stored(value: object) -> float:
     if isinstance(value, time):
         value = datetime.combine(_DAY_ZERO, value)
-    elif isinstance(value, date) and not isinstance(value, datetime):
-        value = datetime.combine(value, time())
-    if isinstance(value, datetime):
-        value = datetime.combine(value.date(), value.time()) - _DAY_ZERO
+    if isinstance(value, date):
+        value = datetime.combine(value, value.time() if isinstance(value, datetime) else time()) - _DAY_ZERO
     return value / _DAY if isinstance(value, timedelta) else np.nan
+
+
+def _typed(text: str) -> tuple[float, ...]:
+    """A typed date, time or both as days, in each of the orders."""
+    if not _DIGITS.search(text):
+        return _NO_DATE
+    text = narrow(text).lower()
+    if ":" not in text or not (found := _CLOCK.search(text)):
+        return _typed_day(text)
+    hours, half = int(found["hours"]), found["before"] or found["after"]
+    if hours > 24 and not found["seconds"]:  # 59:30 may be minutes and seconds
+        return _NO_DATE
+    if half:
+        hours = hours % 12 + (12 if half.startswith(("p", "午後", "오후")) else 0)
+    clock = (hours * 3600 + int(found["minutes"]) * 60 + float(found["seconds"] or 0)) / _DAY.total_seconds()
+    dmy, mdy, ymd = whole_days = _typed_day(text[: found.start()]) if found.start() else (0, 0, 0)
+    return _NO_DATE if whole_days == _NO_DATE else (dmy + clock, mdy + clock, ymd + clock)
+
+
+@lru_cache(maxsize=50_000)
+def _typed_day(text: str) -> tuple[float, ...]:
+    text = _WEEKDAY.sub("", text.strip(", ")).strip(", ")
+    numbers = _DIGITS.findall(text)
+    if _IN_ANY_ORDER.fullmatch(text):
+        return tuple(_day(numbers, order) for order in _ORDERS)
+    if _DATE_LIKE.fullmatch(text) and (form := _form(text.translate(_SHAPE))):
+        return (_day(numbers, *form),) * 3
+    return _NO_DATE
+
+
+@cache
+def _form(shape: str) -> tuple[str, int] | None:
+    """What the numbers of a date such as '00 jan 0000' are ('dy'), and its month. None if it is no date.
+
+    dateutil is slow, so it reads one example of each shape, in which the numbers are 2, 3 and 4.
+    """
+    from dateutil.parser import parse
+
+    if re.fullmatch(r"[a-z ]+-00", shape):  # a spreadsheet writes January 2024 as Jan-24
+        shape += "00"
+    numbers = count(2)
+    example = _DIGITS.sub(lambda digits: f"200{next(numbers)}"[-len(digits[0]) :], shape)
+    try:
+        found = parse(example, default=datetime(1900, 1, 1), ignoretz=True)
+    except ValueError:
+        return None
+    roles = {found.month: "m", found.day: "d", found.year % 100: "y"}
+    order = "".join(roles.get(number, "?") for number in range(2, next(numbers)))
+    return (order, found.month) if "y" in order and "?" not in order else None
+
+
+def _day(numbers: list[str], order: str, month: int = 1) -> float:
+    """The day whose numbers stand in this order, or NaN if there is none. A month alone is its first day."""
+    parts = dict(zip(order, numbers, strict=True))
+    year = int(parts["y"])
+    if year < 100:
+        year += 1900 if year >= _FIRST_YEAR_OF_LAST_CENTURY else 2000
+    try:
+        return (datetime(year, int(parts.get("m", month)), int(parts.get("d", 1))) - _DAY_ZERO).days
+    except ValueError:
+        return np.nan
