@@ -12,6 +12,7 @@ from pyopenvba import ExcelFile
 from tests.support import rewrite, write_csv, write_xlsx
 from xlbridge import InputError, read_table
 from xlbridge.core.numerals import plain_number
+from xlbridge.formats.files import Dialect, File
 from xlbridge.formats.source import Source
 from xlbridge.tables import limits
 from xlbridge.tables.labels import is_remarks
@@ -62,7 +63,8 @@ def test_text_that_is_no_sure_number(text):
         ("cp1252", ["Théière dorée", "Größe"]),
     ],
 )
-def test_text_files_in_any_usual_form(tmp_path, delimiter, encoding, labels):
+def test_text_files_in_any_usual_form(tmp_path, monkeypatch, delimiter, encoding, labels):
+    monkeypatch.setenv("LC_ALL", "en_US.UTF-8")
     table = [ROWS[0], [labels[0], 1, 2.5], [labels[1], 3, 4]]
     assert rows(write_csv(tmp_path / "in.csv", table, encoding, delimiter=delimiter)) == table
 
@@ -70,7 +72,7 @@ def test_text_files_in_any_usual_form(tmp_path, delimiter, encoding, labels):
 def test_semicolons_with_decimal_commas_and_a_title(tmp_path):
     (tmp_path / "in.csv").write_text("Kettles, May, 2026\n\nsample;a;b\nA;1,0;2,5\nB;3,0;4,0\n")
     assert rows(tmp_path / "in.csv") == ROWS
-    assert "separated by semicolons" in read_table(tmp_path / "in.csv").attrs["notes"][0]
+    assert File.read(tmp_path / "in.csv").open(Dialect()).separator == "semicolon"
 
 
 def test_the_encoding_can_be_given(tmp_path):
@@ -221,7 +223,7 @@ def test_a_formula_counts_only_with_a_calculated_result(book):
         ("a.xlsx", b"", "is empty"),
         ("a.csv", b"\n\n", "is empty"),
         ("a.xlsx", b"sample,a\nA,1\n", "rename it to end in .csv"),
-        ("a.csv", b"PK\x03\x04", "looks like an .xlsx workbook"),
+        ("a.csv", b"PK\x03\x04", "is an archive or a document"),
         ("a.xlsx", b"\xd0\xcf\x11\xe0" + "EncryptedPackage".encode("utf-16-le"), "password"),
         ("a.xls", b"\xd0\xcf\x11\xe0" + bytes(600), "damaged"),
         ("a.xlsx", b"PK\x03\x04" + bytes(40), "damaged or cut off"),

@@ -2,86 +2,102 @@
 
 import csv
 import io
-import math
+import locale
+import os
 import re
 import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import chain, islice, tee
 from typing import Any
 
 import charset_normalizer
 import numpy as np
 
 from xlbridge.core.arrays import Array
+from xlbridge.core.errors import Question
+from xlbridge.core.messages import Setting, say
 from xlbridge.core.text import quoted
+from xlbridge.formats.files import Dialect
 from xlbridge.tables.addresses import Origin
+from xlbridge.tables.cells import NUMBER, TEXT, Cells
 from xlbridge.tables.grid import Grid, rectangle
 from xlbridge.tables.limits import check_cells
 
-_NARROW, _WIDE = ["utf_8", "cp932", "cp949", "cp1252"], ["utf_16", "utf_16_le", "utf_16_be"]
+# With ascii among them, charset-normalizer stops at bytes that read well as UTF-8, and tries no code page.
+_UNICODE = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
+_CODE_PAGES = ["cp932", "cp949", "cp1252"]
+_OWN_CODE_PAGES = {"ja": ["cp932"], "japanese": ["cp932"], "ko": ["cp949"], "korean": ["cp949"]}
 # In order of preference: a semicolon file may well hold as many commas, but not the other way round.
-_SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars", " ": "spaces"}
-_SEPARATOR_LINE = re.compile(r'"?sep=([\t;,|])"?\r?\n', re.IGNORECASE)
-_OPENING = 100_000
+_SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ",", "bar": "|", "space": " "}
+_NAMES = {separator: name for name, separator in _SEPARATORS.items()}
+_SEPARATOR_LINE = re.compile(r'"?sep=([\t;,|])"?\n', re.IGNORECASE)
+_OPENING, _FIRST_ROWS = 100_000, 200
 _BLOCK = 5_000
 # Too many digits for a label such as 1.10, or for thousands such as 1.234.
 _MEASUREMENT = re.compile(r"\.\d{4}|\d{4}\.\d")
 _NUMBER_LETTERS = str.maketrans("", "", "0123456789.eE+-\n")
 
 
-def read_delimited(content: bytes, origin: Origin, encoding: str | None) -> Grid:
-    lines = max(content.count(b"\n"), content.count(b"\r"), 1)
-    check_cells(origin.file, lines, max(map(content.count, b",;\t")) // lines + 1)
-    opening, encoding = _decode(content, origin, encoding)
-    lines_of_text = io.TextIOWrapper(io.BytesIO(content), encoding)
-    first = lines_of_text.readline().removeprefix("\ufeff")
-    declared = _SEPARATOR_LINE.fullmatch(first)  # Excel's convention; it shows no such row
-    separator = declared[1] if declared else _separator(opening)
-    values = _values(_reader(chain([first] * (not declared), lines_of_text), separator), origin)
-    if _ends_within_quotes(content, values):
-        raise origin.error(f"a quotation mark in row {len(values)} is never closed; close it or remove it")
-    grid = Grid.of(values, origin, decimal_mark="." if separator == "," else None)
-    if separator == "," and encoding in ("utf_8", "ascii"):
-        return grid
-    doubt = "; if names look garbled, give --encoding" * encoding.startswith("cp")
-    name = encoding.replace("_", "-").replace("utf", "UTF")
-    return replace(grid, notes=(f"The file was read as {name} text, separated by {_SEPARATORS[separator]}{doubt}.",))
+def read_delimited(content: bytes, origin: Origin, dialect: Dialect) -> Grid:
+    height = max(content.count(b"\n"), content.count(b"\r"), 1)
+    check_cells(origin, height, max(map(content.count, b",;\t")) // height + 1)
+    opening, encoding = _decode(content, origin, dialect.encoding)
+    declared = _SEPARATOR_LINE.match(opening)  # Excel's convention; it shows no such row
+    name = dialect.separator or (_NAMES[declared[1]] if declared else _separator(opening, dialect.quotes))
+    separator = _SEPARATORS[name]
+
+    def lines() -> Iterator[str]:
+        """The file's lines, and then a blank one, which only a quotation that is never closed can swallow."""
+        text = io.TextIOWrapper(io.BytesIO(content), encoding)
+        first = text.readline().removeprefix("\ufeff")
+        return chain([] if declared else [first], text, ["\n"])
+
+    reader = _reader(lines(), separator, dialect.quotes)
+    try:
+        values = _values(reader, origin, dialect.decimal)
+    except csv.Error:  # the cell has grown too long
+        if dialect.quotes == "text":
+            problem = say("line {line} has too long a cell", line=reader.line_num)
+            raise origin.error(problem, say("give the right {--separator}"), say("shorten the cell")) from None
+        problem = say("a quotation mark above line {line} is never closed", line=reader.line_num)
+        raise origin.error(problem, say("close it"), _as_text(lines(), separator)) from None
+    if any(values[-1]):
+        problem = say("a quotation mark in row {row} is never closed", row=len(values))
+        raise origin.error(problem, say("close it"), _as_text(lines(), separator))
+    has_long_cells, has_lone_mark = reader.line_num > len(values), f'{separator}"{separator}'.encode() in content
+    if not dialect.quotes and (has_long_cells or has_lone_mark) and (line := _swallowing_line(lines(), separator)):
+        problem = say(
+            "the quotation mark in line {line} makes one cell of what looks like data", line=line + bool(declared)
+        )
+        enclose = say("give {setting} if it is one cell", setting=Setting("quotes", "enclose"))
+        raise Question(problem, _as_text(lines(), separator), enclose, file=origin.file)
+    grid = Grid.of(values[:-1], origin, decimal=dialect.decimal, usual_mark="point" if name == "comma" else None)
+    return replace(grid, encoding=encoding, separator=name)
 
 
-def _ends_within_quotes(content: bytes, values: Array) -> bool:
-    """A quotation that is never closed takes all the later lines into the file's last cell."""
-    last = next((cell for cell in values[-1:].ravel()[::-1] if cell is not None), "")
-    return "\n" in str(last) and content.count(b'"') % 2 == 1 and not content[-9:].rstrip(b"\0\r\n").endswith(b'"')
-
-
-def _values(reader: Any, origin: Origin) -> Array:
+def _values(reader: Any, origin: Origin, decimal: str | None) -> Array:
     """The cells, read a block at a time, so that millions of them never stand in memory as text."""
     blocks: list[Array] = []
-    try:
-        while rows := list(islice(reader, _BLOCK)):
-            block = rectangle(rows, origin.file)
-            for column in block.T:
-                column[:] = _compacted(column.tolist(), is_long_file=bool(blocks))
-            blocks.append(block)
-    except csv.Error:
-        raise origin.error(
-            f"line {reader.line_num} cannot be split into cells; look for a quotation mark that is never closed"
-        ) from None
+    while rows := list(islice(reader, _BLOCK)):
+        block = rectangle(rows, origin)
+        for column in block.T:
+            column[:] = _compacted(column.tolist(), to_floats=bool(blocks) and decimal != "comma")
+        blocks.append(block)
     height, width = sum(map(len, blocks)), max((block.shape[1] for block in blocks), default=0)
-    check_cells(origin.file, height, width)
+    check_cells(origin, height - 1, width)
     values = np.full((height, width), None, object)
     for start, block in zip(range(0, height, _BLOCK), blocks, strict=True):
         values[start : start + len(block), : block.shape[1]] = block
     return values
 
 
-def _compacted(texts: list[Any], is_long_file: bool) -> list[Any]:
+def _compacted(texts: list[Any], to_floats: bool) -> list[Any]:
     """Measurements as floats, and of anything else one copy of each text."""
     distinct = {text: text for text in texts}
-    if is_long_file and len(distinct) * 2 > len(texts):
+    if to_floats and len(distinct) * 2 > len(texts):
         joined = "\n".join(filter(None, distinct))
         if _MEASUREMENT.search(joined) and not joined.translate(_NUMBER_LETTERS):
             with suppress(ValueError):
@@ -93,35 +109,84 @@ def _decode(content: bytes, origin: Origin, encoding: str | None) -> tuple[str, 
     """The start of the text, and its encoding."""
     if encoding:
         try:
-            return content.decode(encoding)[:_OPENING].removeprefix("\ufeff"), encoding
+            text = content.decode(encoding)
         except (LookupError, UnicodeError):
-            raise origin.error(
-                f"it cannot be read as {quoted(encoding)} text; give another --encoding, such as utf-8 or cp932"
-            ) from None
-    # Matches come best first. Bytes that are valid UTF-8 are UTF-8, however odd the words may look.
-    matches = charset_normalizer.from_bytes(
-        content, cp_isolation=_WIDE if b"\0" in content else _NARROW, threshold=math.inf
-    )
-    best = max(matches, key=lambda match: match.encoding == "utf_8", default=None)
-    if best is None or (best.encoding in _WIDE and "\n" not in str(best)):
-        raise origin.error(
-            "it is not text in a usual encoding, or has NUL characters; save it as CSV UTF-8, or give --encoding"
-        )
-    return str(best)[:_OPENING].removeprefix("\ufeff"), best.encoding
+            problem = say("it cannot be read as {encoding} text", encoding=quoted(encoding))
+            raise origin.error(problem, say("give another {--encoding}, such as utf-8 or cp932")) from None
+    else:
+        code_pages = _OWN_CODE_PAGES.get(_language(), _CODE_PAGES)
+        best = charset_normalizer.from_bytes(content, cp_isolation=_UNICODE + code_pages).best()
+        if best is None or "\0" in (text := str(best)):
+            problem = say("it is not text in a usual encoding, or has NUL characters")
+            raise origin.error(problem, say("save it as CSV UTF-8"), say("give {--encoding}, such as cp932 or cp1252"))
+        encoding = "utf-8" if best.encoding == "ascii" else best.encoding.replace("_", "-")
+    return re.sub(r"\r\n?", "\n", text[:_OPENING].removeprefix("\ufeff")), encoding
 
 
-def _reader(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
-    return csv.reader(lines, delimiter=separator, skipinitialspace=True)
+def _language() -> str:
+    """The user's language, such as 'ja'. Windows sets no variable for it, and names it in full: 'japanese'."""
+    names = filter(None, map(os.environ.get, ("LC_ALL", "LC_MESSAGES", "LANG", "LC_CTYPE")))
+    return re.split("[-_.]", next(names, locale.setlocale(locale.LC_CTYPE)).lower())[0]
 
 
-def _separator(text: str) -> str:
-    """The separator that splits most of the first lines alike. csv.Sniffer is misled by title lines."""
+def _reader(lines: Iterable[str], separator: str, quotes: str | None) -> Any:
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True, quotechar=None if quotes == "text" else '"')
 
-    def evenness(separator: str) -> float:
-        rows = filter(None, _reader(io.StringIO(text, newline=""), separator))
-        widths = Counter(len(row) for row in islice(rows, 200) if len(row) > 1)
+
+def _separator(text: str, quotes: str | None) -> str:
+    """The name of the separator that splits most of the first lines alike. csv.Sniffer is misled by title lines."""
+
+    def evenness(name: str) -> float:
+        rows = filter(None, _reader(io.StringIO(text), _SEPARATORS[name], quotes))
+        widths = Counter(len(row) for row in islice(rows, _FIRST_ROWS) if len(row) > 1)
         even = max(widths.values(), default=0) + widths.total()
-        return even / 3 if separator == " " else even
+        return even / 3 if name == "space" else even
 
     best = max(_SEPARATORS, key=evenness)
-    return best if evenness(best) else ","
+    return best if evenness(best) else "comma"
+
+
+def _swallowing_line(lines: Iterator[str], separator: str) -> int | None:
+    """The first line at which quotation marks join cells that, with the marks as text, make more rows of data.
+
+    A row of data is as wide as most rows, and has no word where they have numbers. In a table of words alone,
+    a line of a long comment can look like that by chance, so there a mark must stand alone, as a ditto does.
+    """
+    lines, raw = tee(lines)
+    reader, start = _reader(lines, separator, None), 0
+    plain: list[list[str]] = []
+    suspects = []
+    for row in reader:
+        own = list(islice(raw, reader.line_num - start))
+        if len(own) > 1 or f'{separator}"{separator}' in own[0]:
+            suspects.append((start + 1, row, own))
+        elif len(row) > 1 and len(plain) < _FIRST_ROWS:
+            plain.append(row)
+        start = reader.line_num
+        if len(suspects) == _FIRST_ROWS:  # a program that enclosed so many cells has escaped any other mark
+            break
+    width = _usual_width(plain)
+    kinds = Cells.of(np.array([row for row in plain if len(row) == width], object).reshape(-1, width)).kinds
+    numeric = np.flatnonzero((kinds == NUMBER).sum(axis=0) >= (kinds == TEXT).sum(axis=0).clip(1))
+    for line, row, own in suspects:
+        rows = [cells for cells in _reader(own, separator, "text") if len(cells) == width]
+        needed = 2 if len(own) > 1 or len(row) == width else 1
+        if len(rows) >= needed and (len(numeric) or '"' in rows[0]):
+            numbers = np.array(rows, object)[:, numeric]
+            is_word = (Cells.of(numbers).kinds == TEXT) & (numbers != '"')
+            if np.count_nonzero(~is_word.any(axis=1)) >= needed:
+                return line
+    return None
+
+
+def _as_text(lines: Iterator[str], separator: str) -> str:
+    """The remedy for stray quotation marks. Taking them all as text would split any cell that others do enclose."""
+    rows = [line.rstrip("\n").split(separator) for line in lines if line.strip()]
+    width = _usual_width(rows)
+    if any(cell.endswith('"') and not cell.startswith('"') for row in rows if len(row) != width for cell in row):
+        return say("remove the mark if it encloses nothing")
+    return say("give {setting} if such marks are text, as ditto marks are", setting=Setting("quotes", "text"))
+
+
+def _usual_width(rows: list[list[str]]) -> int:
+    return Counter(map(len, rows)).most_common(1)[0][0] if rows else 1

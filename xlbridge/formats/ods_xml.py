@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from datetime import timedelta
 from html import unescape
 from xml.parsers.expat import ParserCreate
 
@@ -21,6 +22,7 @@ _ERROR_CELL = re.compile(rb'<table:table-cell\b([^>]*calcext:value-type="error"[
 _NO_RESULT = re.compile(rb'(<table:table-cell\b(?![^>]*(?:office:value|>\s*<text:p))[^>]*table:formula="[^"]*")')
 _VALUE_ATTRIBUTES = re.compile(rb'\s(?:office|calcext):[\w-]*value[\w-]*="[^"]*"')
 _NAMED_RANGE = re.compile(rb'<table:(?:named|database)-range\b[^>]*?table:name="([^"]*)"[^>]*?range-address="([^"]*)"')
+_DURATION = re.compile(r"(-?)P(?:(\d+)D)?T(\d+)H(\d+)M([\d.]+)S")
 
 _MOST_ROWS, _MOST_COLUMNS = 2**24, 2**14  # Calc's own
 
@@ -38,6 +40,7 @@ class Places:
     columns: list[int] = field(default_factory=list)
     hidden: set[int] = field(default_factory=set)
     merged: list[tuple[int, int, int]] = field(default_factory=list)
+    has_times: bool = False
 
 
 def gathered(xml: bytes) -> tuple[bytes, dict[str, Places]]:
@@ -46,7 +49,7 @@ def gathered(xml: bytes) -> tuple[bytes, dict[str, Places]]:
     sheets: dict[str, Places] = {}
 
     def gather_sheet(sheet: re.Match[bytes]) -> bytes:
-        places = sheets[unescape(sheet[1].decode())] = Places()
+        places = sheets[unescape(sheet[1].decode())] = Places(has_times=b"office:time-value" in sheet[0])
         xml = _without_empty_rows(sheet[0], places)
         return _without_empty_columns(xml, places) if _FAR_CELL.search(xml) else xml
 
@@ -106,6 +109,14 @@ def _with_errors(row: bytes) -> bytes:
     return _ERROR_CELL.sub(
         lambda cell: b'<table:table-cell%s office:value-type="string">' % _VALUE_ATTRIBUTES.sub(b"", cell[1]), row
     )
+
+
+def duration(value: object) -> object:
+    """A time past 24:00 or below zero, which calamine leaves as text such as PT25H30M00S. Other values stay."""
+    if not isinstance(value, str) or not (found := _DURATION.fullmatch(value)):
+        return value
+    length = timedelta(int(found[2] or 0), hours=int(found[3]), minutes=int(found[4]), seconds=float(found[5]))
+    return -length if found[1] else length
 
 
 def named_ranges(xml: bytes) -> dict[str, str]:

@@ -5,13 +5,14 @@ These are searches on the raw bytes, because parsing a large sheet a second time
 
 import re
 
-from xlbridge.tables.addresses import Area, cell_address, column_position
+from xlbridge.tables.addresses import Area, Origin, cell_address, column_position
 from xlbridge.tables.limits import check_cells
 
 _SMALL_AREA = 2_000_000
-_PIECE = 2**24
+_HEAD, _PIECE = 2**13, 2**24
 _SHORTEST_CELL = len("<c><v>1</v></c>")
-_DIMENSION = re.compile(rb'dimension ref="([^"]*)')
+_DIMENSION = re.compile(rb"""dimension ref=["']([^"']*)""")
+_PLAIN_AREA = re.compile(rb"[A-Z]+[1-9]\d*(:[A-Z]+[1-9]\d*)?")
 _NS = rb"(?:\w+:)?"
 _ROW_OR_FAR_COLUMN = re.compile(rb""" r=["']([A-Z]{2,}|\d+)""")
 _EMPTY_CELL = re.compile(rb"<%sc\s[^<>]*?\br=[^<>]*/>" % _NS)
@@ -36,15 +37,23 @@ def opening(xml: bytes) -> bytes:
     return xml[: ends[-1].end()] + b"</%ssheetData></%sworksheet>" % (ends[-1][1], ends[-1][1])
 
 
-def check_declared_size(start: bytes, size: int, name: str) -> None:
+def check_declared_size(start: bytes, size: int, origin: Origin) -> None:
     """Refuse a sheet that says it is past the limit, and has the bytes to fill that, before it is unpacked."""
     declared = _DIMENSION.search(start)
     area = Area.parse(declared[1].decode(errors="replace")) if declared else None
     if area and size >= len(area.rows) * len(area.columns) * _SHORTEST_CELL:
-        check_cells(name, len(area.rows), len(area.columns))
+        check_cells(origin, len(area.rows), len(area.columns))
 
 
-def is_scattered(xml: bytes, name: str) -> bool:
+def with_plain_dimension(xml: bytes) -> bytes:
+    """The sheet with A1 for a declared size such as 1:9, which spreadsheets ignore but calamine refuses."""
+    found = _DIMENSION.search(xml, 0, _HEAD)
+    if not found or _PLAIN_AREA.fullmatch(found[1]):
+        return xml
+    return xml[: found.start(1)] + b"A1" + xml[found.end(1) :]
+
+
+def is_scattered(xml: bytes, origin: Origin) -> bool:
     """Whether the rectangle around the cells, all of which calamine allocates, is mostly air."""
     marks: set[bytes] = set()
     for start in range(0, len(xml), _PIECE):  # a list of all the matches at once would be larger than the XML
@@ -54,17 +63,17 @@ def is_scattered(xml: bytes, name: str) -> bool:
     if height * width <= _SMALL_AREA:
         return False
     cells = xml.count(b"c>")
-    check_cells(name, height, cells // height)
+    check_cells(origin, height, cells // height)
     return height * width > 30 * cells
 
 
-def gathered(xml: bytes, name: str) -> tuple[bytes, list[int], list[int]]:
+def gathered(xml: bytes, origin: Origin) -> tuple[bytes, list[int], list[int]]:
     """The sheet with its empty rows and columns closed up, and the true position of those that are left."""
     xml = _EMPTY_ROW.sub(b"", _EMPTY_CELL.sub(b"", xml))
     rows = sorted({int(row[2]) - 1 for row in _ROW.finditer(xml)} | {int(c[3]) - 1 for c in _CELL.finditer(xml)})
     positions = {letters: column_position(letters.decode()) for letters in {c[2] for c in _CELL.finditer(xml)}}
     columns = sorted(positions.values())
-    check_cells(name, len(rows), len(columns))
+    check_cells(origin, len(rows), len(columns))
     new_row = {old + 1: new for new, old in enumerate(rows)}
     new_column = {old: new for new, old in enumerate(columns)}
 

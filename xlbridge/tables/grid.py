@@ -17,7 +17,11 @@ from xlbridge.tables.separators import settle_separators
 
 @dataclass(frozen=True)
 class Grid:
-    """`rows` and `columns` are the positions on the sheet; empty rows and columns may be left out."""
+    """`rows` and `columns` are the positions on the sheet; empty rows and columns may be left out.
+
+    `tables` are the sheet's Excel tables, less their totals rows. `encoding` and `separator` say how a text file
+    was read, and `decimal` which mark settled text such as 1,234: each as its option has it, or ''.
+    """
 
     cells: Cells
     rows: Array
@@ -25,13 +29,25 @@ class Grid:
     origin: Origin
     hidden_rows: frozenset[int] = frozenset()
     hidden_columns: frozenset[int] = frozenset()
-    notes: tuple[str, ...] = ()
+    tables: tuple[Area, ...] = ()
+    encoding: str = ""
+    separator: str = ""
+    decimal: str = ""
 
     @classmethod
-    def of(cls, values: Array, origin: Origin, top: int = 0, left: int = 0, decimal_mark: str | None = None) -> Self:
+    def of(
+        cls,
+        values: Array,
+        origin: Origin,
+        top: int = 0,
+        left: int = 0,
+        decimal: str | None = None,
+        usual_mark: str | None = None,
+    ) -> Self:
+        """`decimal` is the mark that the user stated, and `usual_mark` the one to assume where no cell shows it."""
         (height, width), cells = values.shape, Cells.of(values)
-        settle_separators(cells, decimal_mark)
-        return cls(cells, np.arange(top, top + height), np.arange(left, left + width), origin)
+        settled = settle_separators(cells, decimal, usual_mark)
+        return cls(cells, np.arange(top, top + height), np.arange(left, left + width), origin, decimal=settled)
 
     @property
     def filled(self) -> Array:
@@ -64,10 +80,10 @@ class Grid:
         return self.keep(slice(None) if rows.all() else rows, slice(None) if columns.all() else columns)
 
 
-def rectangle(rows: Sequence[Sequence[Any]], name: str) -> Array:
+def rectangle(rows: Sequence[Sequence[Any]], origin: Origin) -> Array:
     """Rows of any lengths as one array, the short ones padded with empty cells."""
     width = max(map(len, rows), default=0)
-    check_cells(name, len(rows), width)
+    check_cells(origin, len(rows), width)
     if min(map(len, rows), default=0) < width:
         rows = [[*row, *[None] * (width - len(row))] for row in rows]
     return np.fromiter(chain.from_iterable(rows), object, len(rows) * width).reshape(len(rows), width)
