@@ -10,10 +10,11 @@ A placeholder such as `{--scale}`, or an argument that is a `Setting`, names an 
 
 import gettext
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
+from functools import partial
 from string import Formatter
 from typing import Any, Self
 
@@ -89,6 +90,10 @@ class Message(str):
 
 def say(template: str, /, **arguments: Any) -> Message:
     return Message((template,), arguments)
+
+
+def say_later(template: str, /, **arguments: Any) -> Callable[..., Message]:
+    return partial(say, template, **arguments)
 
 
 def say_counted(singular: str, plural: str, n: int, /, **arguments: Any) -> Message:

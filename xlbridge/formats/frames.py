@@ -80,7 +80,7 @@ def memory_table(data: Any, argument: str = "") -> Table | None:
         )
     items = list(data)
     is_row = [isinstance(item, Iterable) and not isinstance(item, str) for item in items]
-    values = rectangle([list(row) for row in items] if all(is_row) else [items], "The table")
+    values = rectangle([list(row) for row in items] if all(is_row) else [items], Origin())
     return find_table(Grid.of(values, Origin(argument=argument)), Area(range(len(values)), range(values.shape[1])))
 
 

@@ -38,7 +38,7 @@ class Range:
     beside: Sequence[Any] = ()
 
     def grid(self) -> Grid:
-        return Grid.of(rectangle(self.rows, "The range"), self.origin, self.top, self.left)
+        return Grid.of(rectangle(self.rows, self.origin), self.origin, self.top, self.left)
 
     def table(self) -> Table | None:
         """None if no cell is filled."""

@@ -11,7 +11,7 @@ from xlbridge.core.errors import InputError
 from xlbridge.core.mark import is_result_mark
 from xlbridge.core.overrides import COLUMN, RANGE, SHEET
 from xlbridge.core.text import listed, quoted
-from xlbridge.formats.files import File
+from xlbridge.formats.files import Dialect, File
 from xlbridge.formats.frames import memory_table
 from xlbridge.formats.ranges import Range
 from xlbridge.tables.addresses import Area, Origin, split_reference
@@ -49,7 +49,7 @@ class Source:
         self._taken: set[str] = set()
         if isinstance(data, File):
             progress.announce(f"Reading {data.name}")
-            content = data.open(encoding)
+            content = data.open(Dialect(encoding))
             self.data, self.book = (content, None) if isinstance(content, Grid) else (None, content)
         elif sheet is not None or range is not None:
             raise InputError("sheet and range say where the data is in a file; leave them out, and pass only the table")

@@ -40,7 +40,7 @@ def find_table(sheet: Grid, area: Area | None = None) -> Table | None:
         Column(header.names[at], header.groups[at], position, grid.cells[body, at], grid.rows[body], grid.origin)
         for at, position in enumerate(grid.columns.tolist())
     )
-    notes = (*sheet.notes, *_left_out(whole, grid), *_hidden(grid))
+    notes = (*_left_out(whole, grid), *_hidden(grid))
     table = Table(columns, grid.rows[body], grid.origin, grid.cells[0], int(grid.rows[0]), notes=notes)
     if area is None:
         return table

@@ -11,7 +11,7 @@ from xlbridge.core.arrays import Array
 from xlbridge.core.errors import InputError
 from xlbridge.core.numerals import currency, plain_number
 from xlbridge.core.text import listed, quoted
-from xlbridge.tables.addresses import Area, Origin, column_letters
+from xlbridge.tables.addresses import Area, Origin, cell_address, column_letters
 from xlbridge.tables.aliases import fold, role_of
 from xlbridge.tables.cells import (
     DATE,
@@ -75,6 +75,7 @@ class Column:
     rows: Array
     origin: Origin
     unit: str = ""
+    date_order: str | None = None
 
     @property
     def heading(self) -> str:
@@ -103,10 +104,15 @@ class Column:
         wanted = {text for text in texts if isinstance(text, str) and is_wanted(text)}
         return np.flatnonzero(list(map(wanted.__contains__, cells.values.tolist())) if wanted else [])
 
-    def error(self, at: int, problem: str) -> InputError:
+    def error(self, at: int, problem: str | Callable[..., str], *remedies: str) -> InputError:
         """An error about the cell in row `at` of the table. `problem` follows 'which'."""
         value = self.cells.values[at]
         shown = label(value) if self.cells.kinds[at] in (NUMBER, ERROR) else quoted(label(value))
+        if not isinstance(problem, str):
+            place = int(self.rows[at]), self.position
+            return self.origin.error(
+                problem(cell=self.origin.cell(*place), value=shown), *remedies, cell=cell_address(*place)
+            )
         return self.origin.cell_error(int(self.rows[at]), self.position, f"holds {shown}, which {problem}")
 
     def numbers(self, wanted: str = "a number", way_out: str = "") -> Array:

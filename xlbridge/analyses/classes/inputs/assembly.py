@@ -13,6 +13,7 @@ from xlbridge.analyses.classes.inputs.scale import Scale
 from xlbridge.analyses.classes.inputs.surveys import is_export, read_answers
 from xlbridge.core.arrays import Array, combinations, repeated
 from xlbridge.core.text import listed, quoted
+from xlbridge.tables.addresses import Origin
 from xlbridge.tables.aliases import family, role_of
 from xlbridge.tables.cells import EMPTY
 from xlbridge.tables.labels import refuse_slips
@@ -123,7 +124,7 @@ def _unlabelled(table: Table, levels: Array) -> tuple[Array, Labels]:
 
 
 def _spread(levels: Array, places: Array, size: int) -> Array:
-    check_cells("The range", size, levels.shape[1])
+    check_cells(Origin(), size, levels.shape[1])
     spread = np.full((size, levels.shape[1]), NO_RATING, np.int8)
     spread[places] = levels
     return spread
@@ -170,7 +171,7 @@ def _panels(table: Table, levels: Array, down: dict[str, Labels], along: dict[st
             present[role], place = np.unique(keys[role].codes[rows if role in down else columns], return_inverse=True)
             places.append(place[:, None] if role in down else place[None, :])
         shape = len(present["sample"]), len(present["rater"])
-        check_cells(f"{table.origin.file or 'The table'}, as samples by raters,", *shape)
+        check_cells(table.origin, *shape)
         matrix = np.full(shape, NO_RATING, np.int8)
         block = levels[rows][:, columns]
         matrix[tuple(np.broadcast_to(place, block.shape) for place in places)] = block

@@ -79,7 +79,7 @@ def unit_of(column: Column) -> str:
 def is_words(column: Column) -> bool:
     """Whether the column is mostly text, and that text is neither dates nor amounts."""
     cells = column.cells
-    if not cells.count(TEXT) or dates.holds_dates(column) or unit_of(column):
+    if not cells.count(TEXT) or dates.holds_dates(column.cells) or unit_of(column):
         return False
     texts = cells.values[cells.kinds == TEXT]
     words = np.mean([not _AMOUNT.fullmatch(narrow(text)) for text in texts[:200]]) * len(texts)
@@ -94,9 +94,9 @@ def describe(name: str, column: Column, is_category: bool) -> Variable:
     # A text file's numbers become true ones when a spreadsheet opens it; those in a workbook stay text.
     stays_text = bool(column.origin.sheet) and str in set(map(type, cells.values))
     is_plain = not stays_text and cells.count(NUMBER, DATE) == len(cells)
-    if dates.holds_dates(column):
+    if dates.holds_dates(column.cells):
         variable = Variable(name, column.position, is_date=True, is_plain=is_plain)
-        return replace(variable, is_calendar=dates.is_calendar(column), date_order=dates.days(column)[1])
+        return replace(variable, is_calendar=dates.is_calendar(column.cells), date_order=dates.days(column)[1])
     return Variable(name, column.position, unit=unit_of(column), is_plain=is_plain)
 
 

@@ -56,7 +56,7 @@ def _terms(name: str, column: Column, role: str | None, what: str) -> dict[str, 
     size, is_label = len(column.cells), role in ("label", "sample", "rater")
     if role == "timestamp" or column.cells.count(EMPTY) == size:
         return {}
-    if dates.holds_dates(column):
+    if dates.holds_dates(column.cells):
         column = replace(column, cells=Cells.of(dates.days(column)[0]))
     elif not (measured := without_unit(column)).is_text and not is_label:
         column = measured
