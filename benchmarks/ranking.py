@@ -12,7 +12,7 @@ import pandas as pd
 import xlbridge
 from benchmarks.measuring import faster, fits_in, heading, python, row, seconds, within
 from benchmarks.peers.ranking import by_choix, by_evalica
-from xlbridge.analyses.plan.simulation import Setting, simulate
+from xlbridge.analyses.plan.simulation import Scenario, simulate
 
 GLMNET = """
 suppressMessages(library(glmnet))
@@ -65,7 +65,7 @@ def many_items():
 def against_glmnet(folder):
     if not shutil.which("Rscript"):
         return row("Against R's `cv.glmnet`", "", "R is not installed", "", "")
-    study = simulate(Setting(), 30, 291, (np.random.default_rng().integers(1000),))
+    study = simulate(Scenario(), 30, 291, (np.random.default_rng().integers(1000),))
     rows, x, v, given = study.comparisons, study.terms.items.values, study.terms.raters.centred, tables(study)
     dx, own = x[rows.a] - x[rows.b], np.eye(100)[rows.a] - np.eye(100)[rows.b]
     dense = np.c_[rows.outcomes[0], own, dx, (dx[:, :, None] * v[rows.rater][:, None]).reshape(len(rows), -1)]
@@ -80,7 +80,7 @@ def against_glmnet(folder):
 
 
 def many_raters():
-    studies = [tables(simulate(Setting(), raters, 100, (0,))) for raters in (1000, 250)]
+    studies = [tables(simulate(Scenario(), raters, 100, (0,))) for raters in (1000, 250)]
     for title, options in {"Mixed": {}, "Random slopes": {"raters": None}, "Lasso": {"model": "lasso"}}.items():
         many, few = seconds(*(partial(ranking, **given | options) for given in studies), repeats=2)
         within(f"{title}, 1,000 raters, against four times that of 250", many, 4 * few, 1.25)

@@ -12,7 +12,7 @@ from scipy.stats import spearmanr
 import xlbridge
 from benchmarks.peers.prototypes import prototype
 from benchmarks.ranking import tables
-from xlbridge.analyses.plan.simulation import Setting, simulate
+from xlbridge.analyses.plan.simulation import Scenario, simulate
 
 SEEDS = range(30)
 DESIGNS = {"Full": (0.3, 0.06, 0.05), "Sparse": (0.1, 0.01, 0.05), "Full, no bias": (0.3, 0.06, 0)}
@@ -28,7 +28,7 @@ TARGETS = {"Full": 0.97, "Sparse": 0.73}
 
 
 def own_study(seed, rater_share, pair_share, taste):
-    setting = Setting(taste=taste)
+    setting = Scenario(taste=taste)
     study = simulate(setting, setting.raters(rater_share), setting.comparisons_each(pair_share), (seed,))
     return tables(study), study.ability
 

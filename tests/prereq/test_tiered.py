@@ -15,7 +15,7 @@ from xlbridge.analyses.prereq.example import simulate
 from xlbridge.analyses.prereq.maths import curves, graphs, tiered
 from xlbridge.analyses.prereq.maths.answers import Answers
 from xlbridge.analyses.prereq.maths.mastery import Mastery
-from xlbridge.analyses.prereq.maths.search import Link
+from xlbridge.analyses.prereq.maths.search import LinkGains
 
 APART = dict.fromkeys("ABCDEFGH", ())
 
@@ -131,7 +131,7 @@ def test_a_curve_is_fitted_as_well_as_scipy_fits_it():
 
 
 def test_discoveries_are_those_of_scipys_benjamini_hochberg():
-    links = [Link(0, at, gain, 0, 0) for at, gain in enumerate(np.linspace(0.5, 8, 20))]
+    links = [LinkGains(0, at, gain, 0, 0) for at, gain in enumerate(np.linspace(0.5, 8, 20))]
     adjusted = stats.false_discovery_control([tiered.p_value(link.as_gate) for link in links] + [1] * 70)
     expected = {link for link, p in zip(links, adjusted, strict=False) if p <= 0.05}
     assert set(tiered.discoveries(links, 10, 0.05)) == expected and 0 < len(expected) < 20

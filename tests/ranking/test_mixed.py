@@ -10,12 +10,12 @@ from scipy.stats import spearmanr
 
 from tests.ranking.oracle import by_item, effects, study
 from xlbridge import InputError, rank_items
-from xlbridge.analyses.plan.simulation import Setting, simulate
+from xlbridge.analyses.plan.simulation import Scenario, simulate
 from xlbridge.analyses.rank.maths import mixed
 from xlbridge.analyses.rank.maths.comparisons import Comparisons
-from xlbridge.analyses.rank.maths.design import Design
+from xlbridge.analyses.rank.maths.design import DesignMatrix
 from xlbridge.analyses.rank.maths.fitting import Model
-from xlbridge.analyses.rank.maths.model import Terms
+from xlbridge.analyses.rank.maths.model import ModelTerms
 from xlbridge.analyses.rank.maths.posterior import Posterior
 
 
@@ -27,7 +27,7 @@ def test_the_posterior_is_that_of_the_dense_design(slope_variance, has_home):
     home = planted.comparisons.home_a.to_numpy() if has_home else None
     rows = Comparisons(a, b, np.ones((3, 70)), rater, home, 6, 5).merged
     x, w = random.normal(size=(6, 3)), np.c_[np.ones(5), random.normal(size=5)]
-    design = Design(rows, x, w)
+    design = DesignMatrix(rows, x, w)
     weight, shift, variances = random.random(len(rows)), random.normal(size=len(rows)), 0.5 + random.random(design.size)
     found = Posterior(design, weight, shift, variances, slope_variance)
 
@@ -72,8 +72,8 @@ def scores(model, taste, raters, each, seeds):
     """The mean Spearman correlation, and the coverage, on the paper's simulation."""
     found = []
     for seed in range(seeds):
-        planted = simulate(Setting(taste=taste), raters, each, (seed,))
-        fit = Model(model, planted.terms if model == "mixed" else Terms()).fit(planted.comparisons)
+        planted = simulate(Scenario(taste=taste), raters, each, (seed,))
+        fit = Model(model, planted.terms if model == "mixed" else ModelTerms()).fit(planted.comparisons)
         misses = np.abs(fit.estimates.ability - planted.ability + planted.ability.mean()) / fit.errors.ability
         assert fit.converged
         found.append([spearmanr(fit.estimates.ability, planted.ability)[0], np.mean(misses < 1.96)])

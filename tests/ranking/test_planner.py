@@ -8,7 +8,7 @@ from scipy.stats import spearmanr
 
 from tests.strictness import check_package
 from xlbridge import InputError, plan_study
-from xlbridge.analyses.plan.simulation import Setting, simulate, spearman
+from xlbridge.analyses.plan.simulation import Scenario, simulate, spearman
 from xlbridge.analyses.rank.declaration import PAIR_SHARE, RATER_SHARE
 
 SMALL = {
@@ -27,7 +27,7 @@ def plan():
 
 
 def test_the_simulation_has_the_papers_design():
-    setting = Setting()
+    setting = Scenario()
     assert (setting.raters(0.3), setting.comparisons_each(0.06)) == (30, 291)
     assert len(RATER_SHARE.check("all")) * len(PAIR_SHARE.check("all")) == 180
     rows = simulate(setting, 30, 291, (0,)).comparisons
@@ -35,7 +35,7 @@ def test_the_simulation_has_the_papers_design():
 
 
 def test_without_tastes_outcomes_follow_the_true_abilities():
-    planted = simulate(Setting(taste=0), 30, 500, (0,))
+    planted = simulate(Scenario(taste=0), 30, 500, (0,))
     rows = planted.comparisons
     slope = sm.Logit(rows.outcomes[0], planted.ability[rows.a] - planted.ability[rows.b]).fit(disp=0).params[0]
     assert slope == pytest.approx(1, abs=0.05)

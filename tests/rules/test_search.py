@@ -28,7 +28,7 @@ def listing(samples):
 
 
 def tighten(monkeypatch, **limits):
-    monkeypatch.setattr(induction.Choices, "new_budget", lambda _: Budget(**limits))
+    monkeypatch.setattr(induction.RulesChoices, "new_budget", lambda _: Budget(**limits))
 
 
 @pytest.mark.parametrize("name", ["hiring", "tiny_inconsistent", "zoo", "car", "house_votes", "mushroom"])

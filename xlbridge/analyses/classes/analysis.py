@@ -12,7 +12,8 @@ from xlbridge.analyses.classes.inputs.ratings import with_poles
 from xlbridge.analyses.classes.inputs.scale import Scale
 from xlbridge.analyses.classes.maths.patterns import NAMES, PAPER, Patterns, stretched
 from xlbridge.analyses.classes.methods import FREQUENCY, METHODS, Rule
-from xlbridge.analyses.classes.result import Choices, ClassesResult
+from xlbridge.analyses.classes.result import ClassesChoices as Choices
+from xlbridge.analyses.classes.result import ClassesResult
 from xlbridge.core.errors import InputError
 from xlbridge.core.options import SEED, typed_decimal
 from xlbridge.formats.source import open_source

@@ -19,7 +19,7 @@ from xlbridge.tables.addresses import Origin
 
 
 @dataclass(frozen=True)
-class Choices:
+class ClassesChoices:
     """The checked options. `values` has alpha, beta and gain."""
 
     method: str
@@ -32,7 +32,7 @@ class Choices:
 class ClassesResult(Result):
     """Each table has a row a sample, and an `adjective` column if there are several adjectives."""
 
-    def __init__(self, ratings: Ratings, rule: Rule, choices: Choices) -> None:
+    def __init__(self, ratings: Ratings, rule: Rule, choices: ClassesChoices) -> None:
         self.ratings, self.rule, self.choices = ratings, rule, choices
         self.verdicts = [Verdict(rule, panel) for panel in ratings.panels]
         if rule.method is BAYESIAN and not all(verdict.can_decide for verdict in self.verdicts):

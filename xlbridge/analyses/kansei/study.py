@@ -10,7 +10,7 @@ from xlbridge.analyses.classes.findings import meanings
 from xlbridge.analyses.classes.maths.exact import HIGH, LOW, NEUTRAL, UNDECIDED
 from xlbridge.analyses.classes.methods import Verdict
 from xlbridge.analyses.kansei.design import NO_ROW, Design
-from xlbridge.analyses.rules.induction import Choices, Induction, Outcome, tested, untested
+from xlbridge.analyses.rules.induction import Induction, RulesChoices, RulesOutcome, tested, untested
 from xlbridge.analyses.rules.inputs.attributes import Attribute
 from xlbridge.analyses.rules.inputs.decision_table import DecisionTable
 from xlbridge.analyses.rules.maths.quantification import Quantification, quantify
@@ -26,7 +26,7 @@ class Adjective:
 
     verdict: Verdict
     classes: Array
-    outcome: Outcome
+    outcome: RulesOutcome
     attributes: list[Attribute]
     means: Array
 
@@ -49,13 +49,13 @@ class Adjective:
         return quantify(np.array([attribute.codes for attribute in self.attributes]), self.means)
 
 
-def study(verdicts: Sequence[Verdict], design: Design, choices: Choices) -> list[Adjective]:
+def study(verdicts: Sequence[Verdict], design: Design, choices: RulesChoices) -> list[Adjective]:
     adjectives = [_joined(verdict, design, choices) for verdict in verdicts]
     outcomes = tested([adjective.outcome for adjective in adjectives])
     return [replace(adjective, outcome=outcome) for adjective, outcome in zip(adjectives, outcomes, strict=True)]
 
 
-def _joined(verdict: Verdict, design: Design, choices: Choices) -> Adjective:
+def _joined(verdict: Verdict, design: Design, choices: RulesChoices) -> Adjective:
     samples, groups = verdict.panel.samples, verdict.panel.groups
     places = design.places_of(samples)
     rated = np.flatnonzero((places != NO_ROW) & ~np.isnan(verdict.means))

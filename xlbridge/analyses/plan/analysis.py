@@ -7,7 +7,7 @@ import numpy as np
 
 from xlbridge.analyses.plan import simulation
 from xlbridge.analyses.plan.result import PlanResult
-from xlbridge.analyses.plan.simulation import Setting, Trial
+from xlbridge.analyses.plan.simulation import Scenario, Trial
 from xlbridge.analyses.rank import declaration as declared
 from xlbridge.analyses.rank.maths.fitting import MOST_NUMBERS
 from xlbridge.core import parallel
@@ -39,42 +39,42 @@ def plan_study(
 
     Raises `InputError` for bad input.
     """
-    setting = Setting(
+    scenario = Scenario(
         declared.N_ITEMS.check(n_items), declared.COVARIATES.check(covariates), float(declared.TASTE.check(taste))
     )
     rater_shares, pair_shares = declared.RATER_SHARE.check(rater_share), declared.PAIR_SHARE.check(pair_share)
     repeats, method, seed = declared.REPEATS.check(repeats), declared.PLANNED_MODEL.check(model), SEED.check(seed)
     target, jobs = float(declared.TARGET.check(target)), JOBS.check_if_given(jobs)
-    designs = list(product(map(setting.raters, rater_shares), map(setting.comparisons_each, pair_shares)))
-    _check_size(setting, *designs[-1], len(designs) * repeats)
+    designs = list(product(map(scenario.raters, rater_shares), map(scenario.comparisons_each, pair_shares)))
+    _check_size(scenario, *designs[-1], len(designs) * repeats)
 
     distinct = sorted(set(designs), key=lambda design: (-design[0] * design[1], design))  # the slowest first
-    trials = [Trial(setting, method, *design, (seed, repeat)) for design in distinct for repeat in range(repeats)]
+    trials = [Trial(scenario, method, *design, (seed, repeat)) for design in distinct for repeat in range(repeats)]
     if jobs is None and sum(trial.n_raters * trial.each for trial in trials) < _WORTH_SHARING:
         jobs = 1
     answers = parallel.run_all(simulation.run, trials, "Simulating studies", jobs, SCHEDULER.check_if_given(scheduler))
     by_design = dict(zip(distinct, np.reshape(answers, (len(distinct), repeats, 3, 2)), strict=True))
     settings = {
-        "n_items": setting.n_items,
-        "covariates": setting.covariates,
+        "n_items": scenario.n_items,
+        "covariates": scenario.covariates,
         "rater_share": list(map(float, rater_shares)),
         "pair_share": list(map(float, pair_shares)),
         "repeats": repeats,
         "target": target,
-        "taste": setting.taste,
+        "taste": scenario.taste,
         "model": method,
         "seed": seed,
     }
     return PlanResult(np.array(designs), np.array([by_design[design] for design in designs]), settings)
 
 
-def _check_size(setting: Setting, most_raters: int, most_each: int, trials: int) -> None:
+def _check_size(scenario: Scenario, most_raters: int, most_each: int, trials: int) -> None:
     if trials > MOST_TRIALS:
         raise InputError(
             f"That is {trials:,} simulated studies, which is over the limit of {MOST_TRIALS:,}; "
             "give fewer shares, or lower --repeats"
         )
-    if most_raters * setting.covariates * max(most_each, setting.n_items, setting.covariates) > MOST_NUMBERS:
+    if most_raters * scenario.covariates * max(most_each, scenario.n_items, scenario.covariates) > MOST_NUMBERS:
         raise InputError(
             f"The largest design, {most_raters:,} raters with {most_each:,} comparisons each, is too large to "
             "simulate; lower --rater-share or --pair-share"

@@ -8,7 +8,7 @@ import numpy as np
 
 from xlbridge.analyses.rank.maths.comparisons import Comparisons
 from xlbridge.analyses.rank.maths.fitting import Model
-from xlbridge.analyses.rank.maths.model import Covariates, Terms
+from xlbridge.analyses.rank.maths.model import Covariates, ModelTerms
 from xlbridge.core.arrays import Array
 
 PLAIN, ITEMS_ONLY, FULL = range(3)  # the models, in the order of their scores
@@ -16,7 +16,7 @@ _BETA_VARIANCE = 0.1
 
 
 @dataclass(frozen=True)
-class Setting:
+class Scenario:
     """`taste` is the variance of each entry of Δ."""
 
     n_items: int = 100
@@ -34,22 +34,22 @@ class Setting:
 @dataclass(frozen=True, eq=False)
 class Simulated:
     comparisons: Comparisons
-    terms: Terms
+    terms: ModelTerms
     intrinsic: Array
     ability: Array
 
 
-def simulate(setting: Setting, n_raters: int, each: int, seed: tuple[int, ...]) -> Simulated:
+def simulate(scenario: Scenario, n_raters: int, each: int, seed: tuple[int, ...]) -> Simulated:
     """The truth depends on `seed` alone, so that designs are compared on the same items.
 
     The raters are some of the items, and never judge themselves. Raters beyond the items are outsiders like them.
     """
-    size, p = setting.n_items, setting.covariates
+    size, p = scenario.n_items, scenario.covariates
     random = np.random.default_rng(seed)
     spread = np.sqrt(random.gamma(1, 1, p))
     x, intrinsic = random.normal(0, spread, (size, p)), random.normal(size=size)
     ability = intrinsic + x @ random.normal(0, np.sqrt(_BETA_VARIANCE), p)
-    delta = random.normal(0, np.sqrt(setting.taste), (p, p))
+    delta = random.normal(0, np.sqrt(scenario.taste), (p, p))
     v = np.vstack([x[:n_raters], random.normal(0, spread, (max(n_raters - size, 0), p))])
     utility = ability + (v - v.mean(axis=0)) @ delta.T @ x.T
 
@@ -59,7 +59,7 @@ def simulate(setting: Setting, n_raters: int, each: int, seed: tuple[int, ...]) 
     a, b = chosen + (chosen >= rater % size)
     won = random.logistic(size=len(a)) < utility[rater, a] - utility[rater, b]
     rows = Comparisons(a, b, np.array([won, ~won, np.zeros(len(a))], float), rater, None, size, n_raters)
-    terms = Terms(_named(x, "x"), _named(v, "v") if n_raters > 1 else None, tastes=n_raters > 1)
+    terms = ModelTerms(_named(x, "x"), _named(v, "v") if n_raters > 1 else None, tastes=n_raters > 1)
     return Simulated(rows, terms, intrinsic, ability)
 
 
@@ -70,7 +70,7 @@ def _named(values: Array, letter: str) -> Covariates:
 
 @dataclass(frozen=True)
 class Trial:
-    setting: Setting
+    scenario: Scenario
     method: str
     n_raters: int
     each: int
@@ -79,11 +79,15 @@ class Trial:
 
 def run(trial: Trial) -> Array:
     """For the paper's 3.1, 3.2 and 3.3 in turn: Spearman's correlation with the true ability, and with the true λ."""
-    study = simulate(trial.setting, trial.n_raters, trial.each, trial.seed)
+    study = simulate(trial.scenario, trial.n_raters, trial.each, trial.seed)
     items = study.terms.items
     assert items
     scores = []
-    for model in (Model("plain", Terms()), Model(trial.method, Terms(items)), Model(trial.method, study.terms)):
+    for model in (
+        Model("plain", ModelTerms()),
+        Model(trial.method, ModelTerms(items)),
+        Model(trial.method, study.terms),
+    ):
         found = model.fit(study.comparisons, rough=True).estimates
         intrinsic = found.ability - (items.centred @ found.beta if model.terms.items else 0)
         scores.append([spearman(found.ability, study.ability), spearman(intrinsic, study.intrinsic)])

@@ -5,7 +5,8 @@ from typing import Any
 
 from xlbridge.analyses.prereq import declaration as declared
 from xlbridge.analyses.prereq.inputs import reader
-from xlbridge.analyses.prereq.result import Choices, PrerequisitesResult
+from xlbridge.analyses.prereq.result import PrerequisitesChoices as Choices
+from xlbridge.analyses.prereq.result import PrerequisitesResult
 from xlbridge.core.errors import InputError
 from xlbridge.core.options import JOBS, SEED
 from xlbridge.formats.source import open_source

@@ -21,7 +21,7 @@ _FEWEST_FOR_PAPER = 10
 
 
 @dataclass(frozen=True)
-class Choices:
+class PrerequisitesChoices:
     """The checked options."""
 
     method: str
@@ -50,7 +50,7 @@ class PrerequisitesResult(Result):
         study: Study,
         papers_study: Study,
         expert: Curriculum | None,
-        choices: Choices,
+        choices: PrerequisitesChoices,
         places: dict[str, str | None],
     ) -> None:
         self.study, self._papers_study, self.expert, self.choices = study, papers_study, expert, choices

@@ -140,5 +140,5 @@ def _named(result: "PrerequisitesResult", before: Array, after: Array) -> Column
     return {"before": names[before], "after": names[after]}
 
 
-def _scores(scores: Sequence[graphs.Score]) -> Columns:
+def _scores(scores: Sequence[graphs.Agreement]) -> Columns:
     return dict(zip(("edges", "matched", *_SHARES), map(np.array, zip(*scores, strict=True)), strict=True))

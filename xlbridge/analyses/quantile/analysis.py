@@ -8,7 +8,8 @@ import numpy as np
 from xlbridge.analyses.quantile import declaration as declared
 from xlbridge.analyses.quantile.inputs import reader
 from xlbridge.analyses.quantile.inputs.frames import categorical_columns, check_order, joined, under_headers
-from xlbridge.analyses.quantile.result import Choices, QuantileResult
+from xlbridge.analyses.quantile.result import QuantileChoices as Choices
+from xlbridge.analyses.quantile.result import QuantileResult
 from xlbridge.core.options import JOBS, SEED
 from xlbridge.formats.source import open_source
 

@@ -11,7 +11,8 @@ from xlbridge.analyses.quantile.declaration import ONE_QUANTILE, SE_RULE
 from xlbridge.analyses.quantile.inputs.frames import categorical_columns, joined, labelled
 from xlbridge.analyses.quantile.inputs.observations import observe
 from xlbridge.analyses.quantile.inputs.variables import encoded
-from xlbridge.analyses.quantile.result import Choices, QuantileResult
+from xlbridge.analyses.quantile.result import QuantileChoices as Choices
+from xlbridge.analyses.quantile.result import QuantileResult
 from xlbridge.core.arrays import Array
 from xlbridge.core.options import SEED, Option, choice
 from xlbridge.formats.frames import memory_table

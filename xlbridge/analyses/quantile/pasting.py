@@ -8,7 +8,7 @@ from xlbridge.analyses.quantile.conditions import ALL_ROWS, paths
 from xlbridge.analyses.quantile.inputs.variables import MISSING, Variable
 from xlbridge.analyses.quantile.maths.models import QuantileModel
 from xlbridge.analyses.quantile.maths.predictors import Term
-from xlbridge.analyses.quantile.maths.tree import Cut, Model, Node, Subset
+from xlbridge.analyses.quantile.maths.tree import Cut, LeafModel, Node, Subset
 from xlbridge.tables.addresses import column_letters
 
 _LONGEST_FORMULA = 8192
@@ -49,7 +49,7 @@ class _Writer:
         left, right = map(self.tree, node.children)
         return f"IF({self._goes_left(node.split)},{left},{right})"
 
-    def model(self, model: Model) -> str:
+    def model(self, model: LeafModel) -> str:
         parts = zip(model.terms, model.slopes.tolist(), model.means.tolist(), strict=True)
         return _number(model.intercept) + "".join(
             f"{'-' if slope < 0 else '+'}{_number(abs(slope))}*{self._term(term, mean)}" for term, slope, mean in parts

@@ -29,7 +29,7 @@ from xlbridge.tables.table import Table
 
 
 @dataclass(frozen=True)
-class Choices:
+class QuantileChoices:
     """The checked options."""
 
     taus: tuple[float, ...]
@@ -52,7 +52,7 @@ class QuantileResult(Result):
     predictions = table(tables.predictions)
     formulas = table(tables.formulas)
 
-    def __init__(self, data: Observations, choices: Choices, new_rows: Table | None = None) -> None:
+    def __init__(self, data: Observations, choices: QuantileChoices, new_rows: Table | None = None) -> None:
         self.data, self.choices, self.new_rows = data, choices, new_rows
         self.is_tree = choices.model == "tree"
         countdown = Countdown(len(choices.taus), choices.resamples)

@@ -6,7 +6,7 @@ from xlbridge.analyses.rank import declaration as declared
 from xlbridge.analyses.rank.inputs import reader
 from xlbridge.analyses.rank.inputs.study import Study
 from xlbridge.analyses.rank.maths.fitting import Model
-from xlbridge.analyses.rank.maths.model import Terms
+from xlbridge.analyses.rank.maths.model import ModelTerms as Terms
 from xlbridge.analyses.rank.result import RankingResult
 from xlbridge.core import progress
 from xlbridge.core.errors import InputError

@@ -6,7 +6,7 @@ import numpy as np
 
 from xlbridge.analyses.rank.inputs.study import Study
 from xlbridge.analyses.rank.maths.fitting import Model
-from xlbridge.analyses.rank.maths.graph import Graph
+from xlbridge.analyses.rank.maths.graph import ComparisonGraph
 from xlbridge.analyses.rank.maths.model import WEAK_VARIANCE, Covariates, Fit
 from xlbridge.core.arrays import Z95, Array, Columns
 from xlbridge.core.text import counted, listed, one_line, quoted
@@ -95,7 +95,7 @@ def of_fit(fit: Columns, guessing: float) -> str:
 def notes(study: Study, model: Model, found: Fit) -> list[str]:
     said = []
     if model.method != "plain" or found.weak_prior or found.groups.any():
-        graph = Graph.of(study.comparisons.pooled)
+        graph = ComparisonGraph.of(study.comparisons.pooled)
         said += _on_groups(graph.groups, found) + _on_one_sided(study, model, graph, found)
     if found.leftover_taste:
         outcome = (
@@ -130,7 +130,7 @@ def _on_groups(groups: Array, found: Fit) -> list[str]:
     return [f"{fact}. Only their covariates link them, so the order between groups is less sure."]
 
 
-def _on_one_sided(study: Study, model: Model, graph: Graph, found: Fit) -> list[str]:
+def _on_one_sided(study: Study, model: Model, graph: ComparisonGraph, found: Fit) -> list[str]:
     prior = f"a weak prior (standard deviation {WEAK_VARIANCE**0.5:g})"
     if not graph.one_sided.any():
         unbounded = f"The data do not bound the home advantage or the rate of ties, so {prior} keeps them finite."

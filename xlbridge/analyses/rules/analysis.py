@@ -4,7 +4,8 @@ from fractions import Fraction
 from typing import Any
 
 from xlbridge.analyses.rules import declaration as declared
-from xlbridge.analyses.rules.induction import Choices, Induction, tested, untested
+from xlbridge.analyses.rules.induction import Induction, tested, untested
+from xlbridge.analyses.rules.induction import RulesChoices as Choices
 from xlbridge.analyses.rules.inputs import reader
 from xlbridge.analyses.rules.result import RulesResult
 from xlbridge.core.options import SEED

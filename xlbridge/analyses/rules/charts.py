@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from xlbridge.analyses.rules.induction import Outcome
+from xlbridge.analyses.rules.induction import RulesOutcome
 from xlbridge.core.arrays import text_column
 from xlbridge.core.text import shortened
 from xlbridge.report import palette
@@ -15,7 +15,7 @@ _FEWEST_CHARTED = 3  # in a smaller class, any rule at all has a high coverage
 _UNSIGNED = "0.00;0.00"  # the left side is below zero only so that its bars point left
 
 
-def scores(outcome: Outcome, towards: Sequence[int], away: Sequence[int], names: tuple[str, str]) -> list[Block]:
+def scores(outcome: RulesOutcome, towards: Sequence[int], away: Sequence[int], names: tuple[str, str]) -> list[Block]:
     """Bars to the right for the classes `towards`, and to the left for those `away`."""
     induction = outcome.induction
     sides = np.zeros((2, len(induction.table.conditions)))

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from xlbridge.analyses.rules.induction import Induction, Outcome
+from xlbridge.analyses.rules.induction import Induction, RulesOutcome
 from xlbridge.analyses.rules.maths.chance import FEWEST_SHUFFLES
 from xlbridge.core.text import counted, listed, one_line
 
@@ -28,7 +28,7 @@ class Advice:
         return f"{one_line(self.rule, 200)} ({share} {self.size:,} {kind})"
 
 
-def advice(outcome: Outcome, each: int, most: int = 2) -> list[Advice]:
+def advice(outcome: RulesOutcome, each: int, most: int = 2) -> list[Advice]:
     """The widest rules of a class that beat chance. A further one must mostly cover other samples than the first."""
     if each not in outcome.ruled:
         return []
@@ -52,7 +52,7 @@ def overall(result: "RulesResult") -> str:
     return f"{result.shortfall} {_headline(result.outcome)}".lstrip()
 
 
-def _headline(outcome: Outcome) -> str:
+def _headline(outcome: RulesOutcome) -> str:
     decision = outcome.induction.table.decision
     names = [f"{one_line(decision.name)} = {one_line(value)}" for value in decision.values]
     advised = [each for each in outcome.order if outcome.beats_chance(each).any()]
@@ -64,7 +64,7 @@ def _headline(outcome: Outcome) -> str:
     return use_and_avoid(f"get {names[lead]}", use, avoid)
 
 
-def nothing_to_advise(outcomes: Sequence[Outcome]) -> str:
+def nothing_to_advise(outcomes: Sequence[RulesOutcome]) -> str:
     choices = outcomes[0].induction.choices
     found = sum(len(rules.support) for outcome in outcomes for rules in outcome.induction.rules.by_class)
     rules = f"{counted(found, 'rule')} found"
@@ -130,7 +130,7 @@ def of_reducts(inductions: Sequence[Induction]) -> str:
     return f"{enough} " + (f"No such set can do without {listed(core)}." if core else "None is indispensable.")
 
 
-def of_scores(outcome: Outcome) -> str:
+def of_scores(outcome: RulesOutcome) -> str:
     induction = outcome.induction
     leaders = [
         f"{one_line(induction.condition_texts[at], 80)} for {one_line(induction.table.decision.values[each])}"
@@ -141,7 +141,7 @@ def of_scores(outcome: Outcome) -> str:
     return f"{opening} Only rules are tested against chance, not scores."
 
 
-def of_all_rules(outcomes: Sequence[Outcome]) -> str:
+def of_all_rules(outcomes: Sequence[RulesOutcome]) -> str:
     flags = [outcome.beats_chance(each) for outcome in outcomes for each in outcome.ruled]
     found, beating = sum(map(len, flags)), sum(int(each.sum()) for each in flags)
     tested = f", of which {beating:,} beat chance" if beating > 1 else f", of which {beating or 'none'} beats chance"

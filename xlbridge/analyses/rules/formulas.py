@@ -5,7 +5,8 @@ from fractions import Fraction
 import numpy as np
 
 from xlbridge.analyses.rules import tables
-from xlbridge.analyses.rules.induction import Choices, Induction, untested
+from xlbridge.analyses.rules.induction import Induction, untested
+from xlbridge.analyses.rules.induction import RulesChoices as Choices
 from xlbridge.analyses.rules.inputs import rated, reader
 from xlbridge.analyses.rules.maths.quantification import quantify
 from xlbridge.analyses.rules.result import with_class_names

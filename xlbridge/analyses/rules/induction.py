@@ -19,7 +19,7 @@ from xlbridge.core.arrays import Array
 
 
 @dataclass(frozen=True)
-class Choices:
+class RulesChoices:
     """The checked options. `tables` is how many decision tables share the limit on results."""
 
     beta: Fraction = Fraction(0)
@@ -42,7 +42,7 @@ class Induction:
     """Classes go by their place among the decision's values. A table with fewer than two has no rules or reducts."""
 
     table: DecisionTable
-    choices: Choices
+    choices: RulesChoices
 
     @cached_property
     def class_sizes(self) -> list[int]:
@@ -133,7 +133,7 @@ class Induction:
 
 
 @dataclass(frozen=True, eq=False)
-class Outcome:
+class RulesOutcome:
     """An induction as it is shown: its classes in `order`, and each rule's p values, which are NaN if not tested."""
 
     induction: Induction
@@ -150,15 +150,15 @@ class Outcome:
         return np.asarray(self.p_adjusted[each] <= chance.LEVEL)
 
 
-def untested(induction: Induction, order: list[int] | None = None) -> Outcome:
+def untested(induction: Induction, order: list[int] | None = None) -> RulesOutcome:
     """Without an `order`, the class with the strongest rule leads."""
     if order is None:
         order = sorted(range(len(induction.strength)), key=induction.strength.__getitem__, reverse=True)
     unknown = [np.full(len(rules.support), np.nan) for rules in induction.rules.by_class]
-    return Outcome(induction, order, unknown, unknown)
+    return RulesOutcome(induction, order, unknown, unknown)
 
 
-def tested(outcomes: Sequence[Outcome]) -> list[Outcome]:
+def tested(outcomes: Sequence[RulesOutcome]) -> list[RulesOutcome]:
     """The outcomes of one study with their p values, adjusted for all its classes together."""
     tests = {
         outcome: (outcome.induction.by_chance, [rules.support for rules in outcome.induction.rules.by_class])

@@ -3,7 +3,7 @@
 import numpy as np
 
 from xlbridge.analyses.rules import charts, findings, tables
-from xlbridge.analyses.rules.induction import Choices
+from xlbridge.analyses.rules.induction import RulesChoices
 from xlbridge.analyses.rules.result import RulesResult, RuleTables
 from xlbridge.core.arrays import Columns, text_column
 from xlbridge.core.text import counted
@@ -29,7 +29,7 @@ def glance(result: RuleTables) -> Table:
     return Table(_rule_fields(result.columns("best_rules"), result.choices))
 
 
-def settings(choices: Choices) -> dict[str, str | None]:
+def settings(choices: RulesChoices) -> dict[str, str | None]:
     limits = [
         f"Rough-set rules with β = {float(choices.beta):.15g}" if choices.beta else "Certain rough-set rules",
         f"up to {counted(choices.max_length, 'condition')}" if choices.max_length else "of any length",
@@ -55,7 +55,7 @@ def _rules(result: RulesResult) -> Topic:
     return Topic("Rules", "", result.finding, body, rule_terms(result.choices) | SCORE)
 
 
-def widest_rules(rules: Columns, choices: Choices) -> list[Block]:
+def widest_rules(rules: Columns, choices: RulesChoices) -> list[Block]:
     return section("The rules that cover most of each class", _rule_fields(rules, choices))
 
 
@@ -72,7 +72,7 @@ def all_rules(result: RuleTables) -> Topic:
     return Topic("All rules", "all rules", finding, body, rule_terms(result.choices, with_confidence=True))
 
 
-def _rule_fields(rules: Columns, choices: Choices) -> list[Field]:
+def _rule_fields(rules: Columns, choices: RulesChoices) -> list[Field]:
     """The confidence of certain rules goes without saying."""
     chance = [
         Field("p-value", rules["p_chance"], P_VALUE),
@@ -89,7 +89,7 @@ def _rule_fields(rules: Columns, choices: Choices) -> list[Field]:
     ]
 
 
-def rule_terms(choices: Choices, with_confidence: bool = False) -> dict[str, str]:
+def rule_terms(choices: RulesChoices, with_confidence: bool = False) -> dict[str, str]:
     holds = (
         f"In each design that meets all its conditions, {_share(choices)} of the samples are in the class"
         if choices.beta
@@ -164,7 +164,7 @@ def reducts(result: RuleTables) -> Topic:
     return Topic("Reducts", "which attributes are needed", finding, body, _reduct_terms(result.choices))
 
 
-def _reduct_terms(choices: Choices) -> dict[str, str]:
+def _reduct_terms(choices: RulesChoices) -> dict[str, str]:
     surely, possibly = (
         (f"The samples of the designs of which {_share(choices)} are in the class", "those of which more than β are")
         if choices.beta
@@ -179,7 +179,7 @@ def _reduct_terms(choices: Choices) -> dict[str, str]:
     }
 
 
-def _share(choices: Choices) -> str:
+def _share(choices: RulesChoices) -> str:
     return f"at least {float(100 * (1 - choices.beta)):.6g}%"
 
 

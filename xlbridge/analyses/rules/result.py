@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from xlbridge.analyses.rules import findings, tables
-from xlbridge.analyses.rules.induction import Outcome
+from xlbridge.analyses.rules.induction import RulesOutcome
 from xlbridge.core.arrays import Columns, stacked, text_column
 from xlbridge.core.results import Result, table
 
@@ -25,7 +25,7 @@ RULE_TABLES = (
 class RuleTables(Result):
     """The tables of one or more decision tables that were analysed with the same options."""
 
-    def __init__(self, outcomes: Sequence[Outcome], settings: dict[str, Any], notes: list[str], file: str) -> None:
+    def __init__(self, outcomes: Sequence[RulesOutcome], settings: dict[str, Any], notes: list[str], file: str) -> None:
         self.outcomes, self.choices = outcomes, outcomes[0].induction.choices
         self.shortfall = findings.shortfall([outcome.induction for outcome in outcomes])
         own = {
@@ -89,14 +89,14 @@ class RuleTables(Result):
         """The counts, the quality of classification, and whether the searches were complete."""
         return self._stack(lambda outcome: tables.overview(outcome.induction))
 
-    def _stack(self, build: Callable[[Outcome], Columns]) -> Columns:
+    def _stack(self, build: Callable[[RulesOutcome], Columns]) -> Columns:
         return stacked([self.labelled(number, build(each)) for number, each in enumerate(self.outcomes)])
 
 
 class RulesResult(RuleTables):
     """The class with the strongest rule comes first in every table."""
 
-    def __init__(self, outcome: Outcome, file: str, cells: str, notes: list[str]) -> None:
+    def __init__(self, outcome: RulesOutcome, file: str, cells: str, notes: list[str]) -> None:
         self.outcome = outcome
         settings = {"decision": outcome.induction.table.decision.name, "range": cells or None}
         super().__init__([outcome], settings, findings.notes(outcome.induction) + notes, file)
@@ -109,6 +109,6 @@ class RulesResult(RuleTables):
         return with_class_names(self.outcome, columns)
 
 
-def with_class_names(outcome: Outcome, columns: Columns) -> Columns:
+def with_class_names(outcome: RulesOutcome, columns: Columns) -> Columns:
     names = text_column(outcome.induction.table.decision.values)
     return columns | {"class": names[columns["class"]]} if "class" in columns else columns

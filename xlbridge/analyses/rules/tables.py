@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from xlbridge.analyses.rules.induction import Induction, Outcome
+from xlbridge.analyses.rules.induction import Induction, RulesOutcome
 from xlbridge.analyses.rules.inputs.attributes import Attribute
 from xlbridge.analyses.rules.maths import bits
 from xlbridge.analyses.rules.maths.approximations import CONTRADICTED
@@ -18,7 +18,7 @@ _MOST_NAMED = 50
 _CLASS = {"class": int}
 
 
-def rules(outcome: Outcome, most: int | None = None) -> Columns:
+def rules(outcome: RulesOutcome, most: int | None = None) -> Columns:
     """The first `most` rules of each class."""
     induction = outcome.induction
     kinds = {"class": int, "rule": str, "length": int, "support": int, "confidence": float, "coverage": float}
@@ -42,11 +42,11 @@ def rules(outcome: Outcome, most: int | None = None) -> Columns:
     return stacked(parts)
 
 
-def best_rules(outcome: Outcome) -> Columns:
+def best_rules(outcome: RulesOutcome) -> Columns:
     return rules(outcome, BEST)
 
 
-def rules_with_samples(outcome: Outcome) -> Columns:
+def rules_with_samples(outcome: RulesOutcome) -> Columns:
     induction = outcome.induction
     samples = [text for each in outcome.ruled for text in _samples(induction, induction.rules.by_class[each])]
     return rules(outcome) | {"samples": text_column(samples)}
@@ -71,7 +71,7 @@ def _some_of(names: Sequence[str], size: int) -> str:
     return ", ".join(names) + (f" and {size - len(names):,} more" if size > len(names) else "")
 
 
-def scores(outcome: Outcome) -> Columns:
+def scores(outcome: RulesOutcome) -> Columns:
     induction, conditions = outcome.induction, outcome.induction.table.conditions
     rows: list[tuple[int, str, str, float, float]] = []
     for each in outcome.ruled:
@@ -81,7 +81,7 @@ def scores(outcome: Outcome) -> Columns:
     return from_rows(rows, **_CLASS, attribute=str, value=str, score=float, reach=float)
 
 
-def pairs(outcome: Outcome) -> Columns:
+def pairs(outcome: RulesOutcome) -> Columns:
     rows = (
         (each, outcome.induction.text(pair), own.score, own.reach)
         for each in outcome.ruled
@@ -100,7 +100,7 @@ def core(induction: Induction) -> Columns:
     return {"attribute": text_column([induction.table.attributes[at].name for at in induction.reducts.core])}
 
 
-def approximations(outcome: Outcome) -> Columns:
+def approximations(outcome: RulesOutcome) -> Columns:
     induction, blocks = outcome.induction, outcome.induction.blocks
     names, beta = text_column(induction.table.samples), induction.choices.beta
     lower, upper = blocks.lower(beta), blocks.upper(beta)

@@ -7,7 +7,7 @@ import numpy as np
 from xlbridge.core.arrays import Array
 
 
-class Score(NamedTuple):
+class Agreement(NamedTuple):
     """A share is NaN where there is nothing to take it of."""
 
     found: int
@@ -51,9 +51,9 @@ def without_cycles(size: int, before: Array, after: Array) -> Array:
     return edges
 
 
-def score(found: Array, truth: Array) -> Score:
+def score(found: Array, truth: Array) -> Agreement:
     """Precision, recall and F1 over ordered pairs of different nodes."""
     pairs = ~np.eye(len(found), dtype=bool)
     given, wanted, matched = (int(each[pairs].sum()) for each in (found, truth, found & truth))
     shares = (matched, given), (matched, wanted), (2 * matched, given + wanted)
-    return Score(given, matched, *(part / whole if whole else np.nan for part, whole in shares))
+    return Agreement(given, matched, *(part / whole if whole else np.nan for part, whole in shares))

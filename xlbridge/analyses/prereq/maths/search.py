@@ -22,7 +22,7 @@ _MOST_ROUNDS = 15
 
 
 @dataclass(frozen=True)
-class Link:
+class LinkGains:
     """What the log-likelihood gains if `before` is a gate to `after`, if it is a help, and if `after` is the gate."""
 
     before: int
@@ -40,7 +40,7 @@ class Link:
         return self.as_gate > max(self.as_help - CLEAR_LEAD, LEAST_GAIN)
 
 
-def weigh(model: Mastery, i: int, j: int) -> tuple[Link, Link]:
+def weigh(model: Mastery, i: int, j: int) -> tuple[LinkGains, LinkGains]:
     """The links from i to j and from j to i, given all other edges, with both curves refitted for each.
 
     An item that needs both is failed whichever is lacking, so it cannot tell their order and is left out.
@@ -57,10 +57,10 @@ def weigh(model: Mastery, i: int, j: int) -> tuple[Link, Link]:
         weights[first] = (mastered + _LEAKS * lacking) * (pulls[1 - first] / (mastered + lacking).sum(axis=0))
     _, fitted = curves.fit(weights, alone[::-1, None], model.steepest)
     forward, backward = (fitted[:, 1:] - fitted[:, :1]).tolist()
-    return Link(i, j, forward[0], forward[1], backward[0]), Link(j, i, backward[0], backward[1], forward[0])
+    return LinkGains(i, j, forward[0], forward[1], backward[0]), LinkGains(j, i, backward[0], backward[1], forward[0])
 
 
-def search(model: Mastery, thorough: bool) -> list[Link]:
+def search(model: Mastery, thorough: bool) -> list[LinkGains]:
     """The best graph that can be found. `model` ends with the edges returned.
 
     With no edges, ability turns into a stand-in for the component that most others need, and then hides its edges.
@@ -73,7 +73,7 @@ def search(model: Mastery, thorough: bool) -> list[Link]:
     return _climb(model)
 
 
-def _climb(model: Mastery) -> list[Link]:
+def _climb(model: Mastery) -> list[LinkGains]:
     """Add, turn and drop edges, the clearest first, until nothing changes."""
     seen = {model.leaks.tobytes()}
     for number in range(1, _MOST_ROUNDS + 1):
@@ -93,14 +93,14 @@ def _climb(model: Mastery) -> list[Link]:
     return links
 
 
-def _better_ways(model: Mastery, pairs: Array) -> list[Link]:
+def _better_ways(model: Mastery, pairs: Array) -> list[LinkGains]:
     """Each pair in its likelier direction, if that gains enough; the best first."""
     shares = model.mastered().mean(axis=1)
     links = [_better_way(*weigh(model, i, j), shares) for i, j in pairs.tolist()]
     return sorted((link for link in links if link.gain > LEAST_GAIN), key=lambda link: -link.gain)
 
 
-def _better_way(one: Link, other: Link, shares: Array) -> Link:
+def _better_way(one: LinkGains, other: LinkGains, shares: Array) -> LinkGains:
     """Only a gate shows its direction. Of a looser link, the component that more students master comes first."""
     if one.is_gate or other.is_gate:
         return max(one, other, key=lambda link: link.as_gate)
@@ -140,9 +140,9 @@ def _settled(model: Mastery) -> Array:
     return settled
 
 
-def _choose(size: int, held: list[Link], tried: list[Link]) -> list[Link]:
+def _choose(size: int, held: list[LinkGains], tried: list[LinkGains]) -> list[LinkGains]:
     """The next graph. A weak edge waits for the strong ones, which may explain it, and so does a second parent."""
-    new: dict[int, Link] = {}
+    new: dict[int, LinkGains] = {}
     for link in tried:
         if link.gain > tried[0].gain / 5:
             new.setdefault(link.after, link)

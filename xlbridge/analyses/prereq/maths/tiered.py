@@ -9,7 +9,7 @@ from xlbridge.analyses.prereq.maths import ability, curves, graphs
 from xlbridge.analyses.prereq.maths.answers import Answers
 from xlbridge.analyses.prereq.maths.edges import CONFIRMED, SUGGESTED, Edge
 from xlbridge.analyses.prereq.maths.mastery import Mastery
-from xlbridge.analyses.prereq.maths.search import CLEAR_LEAD, LEAST_GAIN, Link, search, weigh
+from xlbridge.analyses.prereq.maths.search import CLEAR_LEAD, LEAST_GAIN, LinkGains, search, weigh
 from xlbridge.core import progress
 from xlbridge.core.arrays import Array
 
@@ -44,7 +44,7 @@ def find(answers: Answers, false_share: float) -> Tiers:
     strength = _nesting(exceptions, shares).clip(0)
     confirmed = discoveries([link for link in links if _is_clear_gate(link)], model.size, false_share)
 
-    def edge(link: Link, method: str) -> Edge:
+    def edge(link: LinkGains, method: str) -> Edge:
         tier, ends = CONFIRMED if link in confirmed else SUGGESTED, (link.before, link.after)
         gain = link.as_gate if method == GATE else link.gain
         return Edge(*ends, tier, method, float(strength[ends]), 1.0 if ability_suffices else p_value(gain))
@@ -62,14 +62,14 @@ def p_value(gain: float) -> float:
     return erfc(sqrt(gain)) / 2 if gain > 0 else 1.0
 
 
-def discoveries(links: list[Link], size: int, false_share: float) -> list[Link]:
+def discoveries(links: list[LinkGains], size: int, false_share: float) -> list[LinkGains]:
     """Benjamini and Hochberg's procedure, with every ordered pair counted as a test."""
     ranked, tests = sorted(links, key=lambda link: -link.as_gate), size * (size - 1)
     passing = (rank for rank, link in enumerate(ranked, 1) if p_value(link.as_gate) <= false_share * rank / tests)
     return ranked[: max(passing, default=0)]
 
 
-def _is_clear_gate(link: Link) -> bool:
+def _is_clear_gate(link: LinkGains) -> bool:
     return link.is_gate and link.as_gate > link.as_reversed_gate + CLEAR_LEAD
 
 
@@ -79,7 +79,7 @@ def _nesting(exceptions: Array, shares: Array) -> Array:
     return nesting
 
 
-def _nested(model: Mastery, exceptions: Array) -> list[Link]:
+def _nested(model: Mastery, exceptions: Array) -> list[LinkGains]:
     """Pairs that ability ties so closely that a prerequisite would look the same, and that the answers allow as one.
 
     The tie is judged on the readiness curves, which hold only what the model's edges leave unexplained.

@@ -8,7 +8,7 @@ from xlbridge.analyses.quantile.maths.batches import batches
 from xlbridge.analyses.quantile.maths.leaves import TIE, Fitted, Plan, signs
 from xlbridge.analyses.quantile.maths.loss import check_loss, quantile_rank
 from xlbridge.analyses.quantile.maths.orderings import Ordering
-from xlbridge.analyses.quantile.maths.tree import Model
+from xlbridge.analyses.quantile.maths.tree import LeafModel
 from xlbridge.core.arrays import Array
 
 
@@ -29,7 +29,7 @@ class ConstantLeaves:
             ordered = np.sort(np.where(batch.real, values, np.inf), axis=1)
             quantiles = np.take_along_axis(ordered, quantile_rank(batch.sizes[:, None], taus), axis=1)
             residuals = (values - quantiles) * batch.real
-            models, losses = map(Model, quantiles[:, 0].tolist()), check_loss(residuals, taus).sum(axis=1).tolist()
+            models, losses = map(LeafModel, quantiles[:, 0].tolist()), check_loss(residuals, taus).sum(axis=1).tolist()
             found.update(zip(batch.members, map(Fitted, models, losses, signs(residuals, batch.real)), strict=True))
         return [found[at] for at in range(len(plans))]
 

@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from xlbridge.analyses.quantile.maths.orderings import Ordering
-from xlbridge.analyses.quantile.maths.tree import Model
+from xlbridge.analyses.quantile.maths.tree import LeafModel
 from xlbridge.core.arrays import Array
 
 # Losses this close are equal. Rounding must not choose between them, or the units of the response would.
@@ -24,7 +24,7 @@ class Plan(NamedTuple):
 class Fitted(NamedTuple):
     """A node's model and its summed check loss. `above` marks the rows above it; None if it fits all alike."""
 
-    model: Model
+    model: LeafModel
     loss: float
     above: Array | None
 

@@ -48,7 +48,7 @@ def independent(terms: Array) -> Array:
 
 
 @dataclass(frozen=True)
-class Fit:
+class LinearFit:
     """`coefficients` has the intercept first, and 0 for a collinear term. `objective` is the summed check loss."""
 
     tau: float
@@ -71,14 +71,14 @@ class Regression:
         self._scale = typical_size(self._response)
         self._jitter, self._tilt = tie_breakers(len(response))
 
-    def fit(self, tau: float, guess: Array | None = None) -> Fit:
+    def fit(self, tau: float, guess: Array | None = None) -> LinearFit:
         """`guess` has the fitted values of a like fit. It saves time, and does not change the optimum."""
         solution, residuals = self._solve(tau, guess)
         coefficients = solution @ self._weights
         coefficients[0] += self._centre
         # Where many rows lie on one line, a true zero comes out as 1e-17.
         coefficients[np.abs(coefficients) * self._sizes < 1e-13 * self._scale] = 0
-        return Fit(tau, coefficients, float(check_loss(residuals, tau).sum()))
+        return LinearFit(tau, coefficients, float(check_loss(residuals, tau).sum()))
 
     def standard_errors(self, tau: float) -> Array:
         """Hendricks and Koenker's sandwich with Hall and Sheather's bandwidth: `se = "nid"` in R's quantreg.

@@ -16,7 +16,7 @@ from xlbridge.analyses.quantile.maths.loss import check_loss, sample_quantile, t
 from xlbridge.analyses.quantile.maths.orderings import FEW_LEVELS, Ordering
 from xlbridge.analyses.quantile.maths.predictors import Predictors, Term, mean_filled
 from xlbridge.analyses.quantile.maths.simplex import descend
-from xlbridge.analyses.quantile.maths.tree import Model
+from xlbridge.analyses.quantile.maths.tree import LeafModel
 from xlbridge.analyses.quantile.maths.whitening import whiten
 from xlbridge.core.arrays import Array
 
@@ -64,7 +64,7 @@ class LinearLeaves:
             above = signs(solved.residuals, solved.batch.real, 1e-8 * self._scale)
             for at, member in enumerate(solved.members):
                 intercept, slopes = float(solved.coefficients[at, 0]), solved.coefficients[at, 1:]
-                model = Model(intercept, self.terms(plans[member].variables), slopes, solved.means[at])
+                model = LeafModel(intercept, self.terms(plans[member].variables), slopes, solved.means[at])
                 found[member] = Fitted(model, solved.losses[at], above[at])
         return [found[at] for at in range(len(plans))]
 

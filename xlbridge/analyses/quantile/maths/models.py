@@ -9,7 +9,7 @@ import numpy as np
 from xlbridge.analyses.quantile.maths.linear import Regression
 from xlbridge.analyses.quantile.maths.predictors import Predictors, Term, mean_filled
 from xlbridge.analyses.quantile.maths.stages import Stages, Task
-from xlbridge.analyses.quantile.maths.tree import Model, Node
+from xlbridge.analyses.quantile.maths.tree import LeafModel, Node
 from xlbridge.core.arrays import Array
 
 
@@ -23,11 +23,11 @@ class LeafFitter:
         self._means = means[self._is_kept[1:]]
         self.terms = tuple(compress(terms, self._is_kept[1:]))
 
-    def fit(self, tau: float, guess: Array | None = None) -> tuple[Model, float]:
+    def fit(self, tau: float, guess: Array | None = None) -> tuple[LeafModel, float]:
         """The model, without its collinear terms, and its summed check loss."""
         fit = self._regression.fit(tau, guess)
         kept = fit.coefficients[self._is_kept]
-        return Model(float(kept[0]), self.terms, kept[1:], self._means), fit.objective
+        return LeafModel(float(kept[0]), self.terms, kept[1:], self._means), fit.objective
 
     def standard_errors(self, tau: float) -> Array:
         return np.asarray(self._regression.standard_errors(tau)[self._is_kept])

@@ -10,7 +10,7 @@ from xlbridge.analyses.quantile.maths.predictors import Predictors, Term
 from xlbridge.core.arrays import Array
 
 
-class Model(NamedTuple):
+class LeafModel(NamedTuple):
     """`means` stand in for missing terms. A constant model has no terms."""
 
     intercept: float
@@ -80,7 +80,7 @@ class Node:
 
     number: int
     size: int
-    model: Model
+    model: LeafModel
     loss: float
     tests: Tests | None = None
     split: Cut | Subset | None = None

@@ -18,7 +18,7 @@ _CACHED = 64_000  # numbers in a table that the processor's cache holds, along w
 
 
 @dataclass(frozen=True, eq=False)
-class Design:
+class DesignMatrix:
     """`features` has a row an item, and `w` a row a rater. A point holds `own`, and then `effects` row by row."""
 
     rows: Comparisons
@@ -59,7 +59,7 @@ class Design:
         return np.asarray(self.x[self.rows.a] - self.x[self.rows.b])
 
     @cached_property
-    def panels(self) -> list[tuple[slice, slice, "Design"]]:
+    def panels(self) -> list[tuple[slice, slice, "DesignMatrix"]]:
         """A few raters at a time, so that their tables stay in the cache: the raters, their rows and their design."""
         rows, panels = self.rows, []
         for raters in strips(len(self.w), max(_CACHED // max(self.x.size, 1), 1)):

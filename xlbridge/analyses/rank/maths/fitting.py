@@ -7,8 +7,8 @@ import numpy as np
 
 from xlbridge.analyses.rank.maths import lasso, likelihood, mixed, plain
 from xlbridge.analyses.rank.maths.comparisons import Comparisons
-from xlbridge.analyses.rank.maths.graph import Graph
-from xlbridge.analyses.rank.maths.model import Estimates, Fit, Terms
+from xlbridge.analyses.rank.maths.graph import ComparisonGraph
+from xlbridge.analyses.rank.maths.model import Estimates, Fit, ModelTerms
 from xlbridge.core import parallel
 from xlbridge.core.arrays import Array
 from xlbridge.core.errors import InputError
@@ -25,7 +25,7 @@ class Model:
     """`method` is plain, mixed or lasso. Only the lasso uses `seed` and `penalty`."""
 
     method: str
-    terms: Terms
+    terms: ModelTerms
     seed: int = 0
     penalty: float | None = None
     name: str = ""
@@ -45,7 +45,7 @@ class Model:
             terms = replace(self.terms, raters=None, tastes=False)
             models.append(replace(self, terms=terms, name=f"{self.method}, items only"))
         if self.method != "plain":
-            models.append(type(self)("plain", Terms(davidson=self.terms.davidson)))
+            models.append(type(self)("plain", ModelTerms(davidson=self.terms.davidson)))
         return models
 
     def fit(self, rows: Comparisons, rough: bool = False) -> Fit:
@@ -63,7 +63,7 @@ class Model:
 
     def _groups(self, rows: Comparisons) -> Array:
         """Covariates link the groups if their effects can be seen inside one."""
-        groups = Graph.of(rows.pooled).groups
+        groups = ComparisonGraph.of(rows.pooled).groups
         leaders = np.unique(groups, return_index=True)[1][groups]
         is_linked = self.terms.items and (self.terms.items.values != self.terms.items.values[leaders]).any()
         return np.zeros_like(groups) if is_linked else groups

@@ -12,7 +12,7 @@ from xlbridge.core.arrays import Array
 
 
 @dataclass(frozen=True, eq=False)
-class Graph:
+class ComparisonGraph:
     """`groups` numbers the sets of items that were compared, even indirectly, from 0 for the largest.
 
     `one_sided` marks the items of a group in which some never lost to the rest. By Ford's condition,

@@ -12,8 +12,8 @@ from scipy import sparse
 
 from xlbridge.analyses.rank.maths import algebra, likelihood
 from xlbridge.analyses.rank.maths.comparisons import Comparisons
-from xlbridge.analyses.rank.maths.design import Design
-from xlbridge.analyses.rank.maths.model import Estimates, Fit, Terms
+from xlbridge.analyses.rank.maths.design import DesignMatrix
+from xlbridge.analyses.rank.maths.model import Estimates, Fit, ModelTerms
 from xlbridge.core.arrays import Array
 
 # How far the optimality conditions may be missed, as a share of the penalty.
@@ -26,7 +26,7 @@ _LONGEST_MOVE = 1.0  # where the outcomes are nearly certain, the curvature give
 
 def fit(
     comparisons: Comparisons,
-    terms: Terms,
+    terms: ModelTerms,
     groups: Array,
     seed: int,
     penalty: float | None = None,
@@ -37,7 +37,7 @@ def fit(
     has_beta = int(terms.items is not None)
     w = np.hstack([np.ones((rows.n_raters, has_beta)), *([terms.raters.centred] if terms.raters else [])])
     features = terms.features(rows.n_items) if w.size else np.zeros((rows.n_items, 0))
-    design = Design(rows, features, w)
+    design = DesignMatrix(rows, features, w)
     units = _units(design)
     whole = _Problems(design, units, [rows], terms.davidson)
     if penalty is None:
@@ -53,7 +53,7 @@ def fit(
     return Fit(estimates, groups, features=features, slopes=slopes, penalty=penalty, converged=converged)
 
 
-def _units(design: Design) -> Array:
+def _units(design: DesignMatrix) -> Array:
     """One over the root mean square of each column of the design, or zero for an empty column."""
     rows = design.rows
     by_rater = sparse.csr_array((rows.count, (rows.rater, np.arange(len(rows)))), (len(design.w), len(rows)))
@@ -68,7 +68,7 @@ class _Problems:
     `points` has a row of scaled coefficients a part. It and `nus` are where the next `solve` starts.
     """
 
-    def __init__(self, design: Design, units: Array, parts: Sequence[Comparisons], davidson: bool) -> None:
+    def __init__(self, design: DesignMatrix, units: Array, parts: Sequence[Comparisons], davidson: bool) -> None:
         self.design, self.units, self.parts = design, units, parts
         self.points = np.zeros((len(parts), design.size))
         self.nus = [likelihood.first_nu(part) if davidson else 0.0 for part in parts]

@@ -14,8 +14,8 @@ import numpy as np
 
 from xlbridge.analyses.rank.maths import algebra, likelihood
 from xlbridge.analyses.rank.maths.comparisons import Comparisons
-from xlbridge.analyses.rank.maths.design import Design
-from xlbridge.analyses.rank.maths.model import WEAK_VARIANCE, Covariates, Estimates, Fit, Terms
+from xlbridge.analyses.rank.maths.design import DesignMatrix
+from xlbridge.analyses.rank.maths.model import WEAK_VARIANCE, Covariates, Estimates, Fit, ModelTerms
 from xlbridge.analyses.rank.maths.posterior import Posterior
 from xlbridge.core.arrays import Array
 
@@ -30,7 +30,7 @@ _SCALARS = 6  # a state ends with the five log variances and log nu
 _WIDEST = 100  # times its guess. Raters who never contradict themselves would send a variance to infinity
 
 
-def fit(comparisons: Comparisons, terms: Terms, groups: Array, tolerance: float = TOLERANCE) -> Fit:
+def fit(comparisons: Comparisons, terms: ModelTerms, groups: Array, tolerance: float = TOLERANCE) -> Fit:
     """Abilities are those that the mean of these raters sees.
 
     Raters get slopes of their own if they have no covariates. They also do if a score test finds tastes that their
@@ -106,19 +106,19 @@ class _Sweep:
 class _Model:
     """A state is one vector: the sites' weights, their shifts, the log variance of each kind, and log nu."""
 
-    design: Design
-    terms: Terms
+    design: DesignMatrix
+    terms: ModelTerms
     items: _Basis
     raters: _Basis
     has_slopes: bool
 
     @classmethod
-    def of(cls, comparisons: Comparisons, terms: Terms) -> Self:
+    def of(cls, comparisons: Comparisons, terms: ModelTerms) -> Self:
         rows = comparisons.merged if terms.tastes else comparisons.pooled
         items = _Basis.of(terms.items) if terms.items else _Basis.unchanged(terms.features(rows.n_items))
         raters = _Basis.of(terms.raters).reduced() if terms.raters else _Basis.unchanged(np.zeros((rows.n_raters, 0)))
         w = np.hstack([np.ones((rows.n_raters, int(terms.items is not None))), raters.columns])
-        return cls(Design(rows, items.columns, w), terms, items, raters, terms.tastes and not terms.raters)
+        return cls(DesignMatrix(rows, items.columns, w), terms, items, raters, terms.tastes and not terms.raters)
 
     @property
     def could_add_slopes(self) -> bool:

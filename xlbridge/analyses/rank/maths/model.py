@@ -25,7 +25,7 @@ class Covariates:
 
 
 @dataclass(frozen=True, eq=False)
-class Terms:
+class ModelTerms:
     """What a model holds besides each item's own ability and the home advantage. `tastes` lets raters differ."""
 
     items: Covariates | None = None

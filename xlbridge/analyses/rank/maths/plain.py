@@ -9,7 +9,7 @@ from scipy.sparse.linalg import LinearOperator, cg
 
 from xlbridge.analyses.rank.maths import algebra, likelihood
 from xlbridge.analyses.rank.maths.comparisons import Comparisons
-from xlbridge.analyses.rank.maths.graph import Graph
+from xlbridge.analyses.rank.maths.graph import ComparisonGraph
 from xlbridge.analyses.rank.maths.model import WEAK_VARIANCE, Estimates, Fit
 from xlbridge.core.arrays import Array
 from xlbridge.core.errors import InputError
@@ -28,7 +28,7 @@ def fit(comparisons: Comparisons, davidson: bool = False, errors: bool = True) -
     several raters also from the sandwich that treats each rater as a cluster.
     """
     rows = comparisons.pooled
-    graph = Graph.of(rows)
+    graph = ComparisonGraph.of(rows)
     problem = _Problem.of(rows, davidson, graph)
     point, needs_prior = problem.maximum(), False
     if point is None and (davidson or rows.home is not None):
@@ -95,7 +95,7 @@ class _Problem:
     pins: Array
 
     @classmethod
-    def of(cls, rows: Comparisons, davidson: bool, graph: Graph) -> Self:
+    def of(cls, rows: Comparisons, davidson: bool, graph: ComparisonGraph) -> Self:
         precisions = np.pad(graph.one_sided / WEAK_VARIANCE, (0, (rows.home is not None) + davidson))
         pins, first = np.zeros(len(precisions)), np.unique(graph.groups, return_index=True)[1]
         pins[first] = ~graph.one_sided[first]

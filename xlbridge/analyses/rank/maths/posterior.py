@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from xlbridge.analyses.rank.maths import algebra
-from xlbridge.analyses.rank.maths.design import Design
+from xlbridge.analyses.rank.maths.design import DesignMatrix
 from xlbridge.core.arrays import Array
 
 
@@ -19,7 +19,9 @@ class Posterior:
     `mean` and `covariance` are those of the design's point, and `tastes` has each rater's mean u.
     """
 
-    def __init__(self, design: Design, weight: Array, shift: Array, variances: Array, slope_variance: float) -> None:
+    def __init__(
+        self, design: DesignMatrix, weight: Array, shift: Array, variances: Array, slope_variance: float
+    ) -> None:
         self.design, self.variances, self.slope_variance = design, variances, slope_variance
         x, w, n_own = design.x, design.w, design.n_own
         (n_raters, q), p = w.shape, x.shape[1]
