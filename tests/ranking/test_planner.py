@@ -8,8 +8,8 @@ from scipy.stats import spearmanr
 
 from tests.strictness import check_package
 from xlbridge import InputError, plan_study
+from xlbridge.analyses.plan.declaration import PAIR_SHARE, RATER_SHARE
 from xlbridge.analyses.plan.simulation import Scenario, simulate, spearman
-from xlbridge.analyses.rank.declaration import PAIR_SHARE, RATER_SHARE
 
 SMALL = {
     "n_items": 20,

@@ -5,13 +5,14 @@ from itertools import product
 
 import numpy as np
 
+from xlbridge.analyses.plan import declaration as declared
 from xlbridge.analyses.plan import simulation
 from xlbridge.analyses.plan.result import PlanResult
 from xlbridge.analyses.plan.simulation import Scenario, Trial
-from xlbridge.analyses.rank import declaration as declared
-from xlbridge.analyses.rank.maths.fitting import MOST_NUMBERS
+from xlbridge.analyses.rank.public import MOST_NUMBERS
 from xlbridge.core import parallel
 from xlbridge.core.errors import InputError
+from xlbridge.core.messages import say
 from xlbridge.core.options import JOBS, SCHEDULER, SEED
 
 MOST_TRIALS = 200_000
@@ -27,7 +28,7 @@ def plan_study(
     repeats: int = declared.REPEATS.default,
     target: float = declared.TARGET.default,
     taste: float = declared.TASTE.default,
-    model: str = declared.PLANNED_MODEL.default,
+    model: str = declared.MODEL.default,
     seed: int = SEED.default,
     jobs: int | None = None,
     scheduler: str | None = None,
@@ -39,12 +40,11 @@ def plan_study(
 
     Raises `InputError` for bad input.
     """
-    scenario = Scenario(
-        declared.N_ITEMS.check(n_items), declared.COVARIATES.check(covariates), float(declared.TASTE.check(taste))
-    )
-    rater_shares, pair_shares = declared.RATER_SHARE.check(rater_share), declared.PAIR_SHARE.check(pair_share)
-    repeats, method, seed = declared.REPEATS.check(repeats), declared.PLANNED_MODEL.check(model), SEED.check(seed)
-    target, jobs = float(declared.TARGET.check(target)), JOBS.check_if_given(jobs)
+    options = declared.PLAN.check(locals())
+    scenario = Scenario(options[declared.N_ITEMS], options[declared.COVARIATES], float(options[declared.TASTE]))
+    rater_shares, pair_shares = options[declared.RATER_SHARE], options[declared.PAIR_SHARE]
+    repeats, method, seed = options[declared.REPEATS], options[declared.MODEL], options[SEED]
+    target, jobs = float(options[declared.TARGET]), options.get(JOBS)
     designs = list(product(map(scenario.raters, rater_shares), map(scenario.comparisons_each, pair_shares)))
     _check_size(scenario, *designs[-1], len(designs) * repeats)
 
@@ -52,7 +52,7 @@ def plan_study(
     trials = [Trial(scenario, method, *design, (seed, repeat)) for design in distinct for repeat in range(repeats)]
     if jobs is None and sum(trial.n_raters * trial.each for trial in trials) < _WORTH_SHARING:
         jobs = 1
-    answers = parallel.run_all(simulation.run, trials, "Simulating studies", jobs, SCHEDULER.check_if_given(scheduler))
+    answers = parallel.run_all(simulation.run, trials, say("Simulating studies"), jobs, options.get(SCHEDULER))
     by_design = dict(zip(distinct, np.reshape(answers, (len(distinct), repeats, 3, 2)), strict=True))
     settings = {
         "n_items": scenario.n_items,
@@ -70,12 +70,14 @@ def plan_study(
 
 def _check_size(scenario: Scenario, most_raters: int, most_each: int, trials: int) -> None:
     if trials > MOST_TRIALS:
-        raise InputError(
-            f"That is {trials:,} simulated studies, which is over the limit of {MOST_TRIALS:,}; "
-            "give fewer shares, or lower --repeats"
+        problem = say(
+            "that is {n:,} simulated studies, which is over the limit of {limit:,}", n=trials, limit=MOST_TRIALS
         )
+        raise InputError(problem, say("give fewer shares"), say("lower {--repeats}"))
     if most_raters * scenario.covariates * max(most_each, scenario.n_items, scenario.covariates) > MOST_NUMBERS:
-        raise InputError(
-            f"The largest design, {most_raters:,} raters with {most_each:,} comparisons each, is too large to "
-            "simulate; lower --rater-share or --pair-share"
+        problem = say(
+            "the largest design, {raters:,} raters with {each:,} comparisons each, is too large to simulate",
+            raters=most_raters,
+            each=most_each,
         )
+        raise InputError(problem, say("lower {--rater-share} or {--pair-share}"))

@@ -6,9 +6,7 @@ from math import comb
 
 import numpy as np
 
-from xlbridge.analyses.rank.maths.comparisons import Comparisons
-from xlbridge.analyses.rank.maths.fitting import Model
-from xlbridge.analyses.rank.maths.model import Covariates, ModelTerms
+from xlbridge.analyses.rank.public import Comparisons, Covariates, Model, ModelTerms
 from xlbridge.core.arrays import Array
 
 PLAIN, ITEMS_ONLY, FULL = range(3)  # the models, in the order of their scores

@@ -1,0 +1,7 @@
+"""What another analysis may use of rankings: the models, as arrays in and arrays out."""
+
+from xlbridge.analyses.rank.maths.comparisons import Comparisons
+from xlbridge.analyses.rank.maths.fitting import MOST_NUMBERS, Model
+from xlbridge.analyses.rank.maths.model import Covariates, ModelTerms
+
+__all__ = ["MOST_NUMBERS", "Comparisons", "Covariates", "Model", "ModelTerms"]
