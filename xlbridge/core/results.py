@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from xlbridge.core.arrays import Array, Columns, plain_values
+from xlbridge.core.messages import say
 from xlbridge.core.text import listed, one_line
 
 if TYPE_CHECKING:
@@ -18,41 +19,54 @@ if TYPE_CHECKING:
     from xlbridge.report.model import Report
 
 _LONGEST_NOTE = 600
+_ROWS_IN_A_NOTEBOOK = 30
 # The layouts whose names in the settings would say little to a reader.
 _LAYOUTS = {"long": "a row a rating", "choices": "a row a comparison", "log": "a row an answer"}
 
 
 class table:
-    """Marks a function that builds one of a result's tables. The attribute is that table as a DataFrame.
+    """One of a result's tables. The attribute is that table as a DataFrame.
+
+    Either it decorates the method that builds the table, or it is given the table's description:
+    `edges = table("The prerequisites.")` is built by `edges_table(result)` in the module `tables` beside the class.
 
     The table is built on first use. The command line and the sheets take it through `Result.columns`,
     and so never import pandas.
     """
 
-    def __init__(self, build: Callable[[Any], Columns]) -> None:
-        self.build = build
-        self.__doc__ = build.__doc__
+    def __init__(self, method_or_description: Callable[[Any], Columns] | str) -> None:
+        if isinstance(method_or_description, str):
+            self._method, self.__doc__ = None, method_or_description
+        else:
+            self._method, self.__doc__ = method_or_description, method_or_description.__doc__
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._owner, self._name = owner, name
 
     def __get__(self, result: "Result | None", owner: type | None = None) -> "pd.DataFrame":
         if result is None:
             return self  # type: ignore[return-value]
         import pandas as pd
 
-        name = self.build.__name__
-        frame = pd.DataFrame({key: _for_pandas(values) for key, values in result.columns(name).items()})
-        vars(result)[name] = frame
+        frame = pd.DataFrame({key: _for_pandas(values) for key, values in result.columns(self._name).items()})
+        vars(result)[self._name] = frame
         return frame
+
+    def build(self, result: "Result") -> Columns:
+        builder = self._method or getattr(_beside(self._owner, "tables"), f"{self._name}_table")
+        return builder(result)
 
 
 class Result(ABC):
-    """`settings` holds the options as they were used, and `notes` what the reader of the result should know.
+    """`settings` holds the options as they were used, and `input_notes` what was noticed in reading the input.
 
-    Two modules stand beside each subclass's own. `findings` has `overall(result)`, the finding. `report` has
-    `build(result)`, the sheets, and `glance(result)`, the table that a terminal shows.
+    The modules beside each subclass's own read the result, and it imports none of them. `findings` has
+    `overall(result)`, the finding, and `notes(result)`. `report` has `build(result)`, the sheets, and `glance(result)`,
+    the lines of the table that a terminal shows. `tables` builds the tables that the class only describes.
     """
 
-    def __init__(self, settings: dict[str, Any], notes: list[str], file: str = "") -> None:
-        self.settings, self.notes, self.file = settings, notes, file
+    def __init__(self, settings: dict[str, Any], input_notes: list[str], file: str = "") -> None:
+        self.settings, self.input_notes, self.file = settings, input_notes, file
         self._built: dict[str, Columns] = {}
 
     @property
@@ -63,11 +77,17 @@ class Result(ABC):
     @cached_property
     def finding(self) -> str:
         """The result in a sentence or two."""
-        return str(self._beside("findings").overall(self))
+        finding: str = _beside(type(self), "findings").overall(self)
+        return finding
+
+    @cached_property
+    def notes(self) -> list[str]:
+        """What the reader of the result should know, about the input and about the result itself."""
+        return list(_beside(type(self), "findings").notes(self))
 
     def report(self) -> "Report":
         """The result sheets."""
-        report: Report = self._beside("report").build(self)
+        report: Report = _beside(type(self), "report").build(self)
         return report
 
     @property
@@ -90,28 +110,30 @@ class Result(ABC):
 
     def __str__(self) -> str:
         """What the command prints."""
-        from xlbridge.report.text import lines
-
-        read = [f"Read {self.source}."] * bool(self.settings.get("range"))
-        remarks = [one_line(each, _LONGEST_NOTE) for each in (*read, *(f"Note: {note}" for note in self.notes))]
-        parts = [self.finding], lines(self._beside("report").glance(self)), remarks
+        remarks = [say("Note: {note}", note=note) for note in self.notes]
+        if self.settings.get("range"):
+            remarks.insert(0, say("Read {source}.", source=self.source))
+        glance = _beside(type(self), "report").glance(self)
+        parts = [self.finding], glance, [one_line(remark, _LONGEST_NOTE) for remark in remarks]
         return "\n\n".join("\n".join(part) for part in parts if part)
 
     def __repr__(self) -> str:
-        return f"{self}\n\nIts tables: {listed([f'.{name}' for name in self.table_names], 20)}."
+        tables = say("Its tables: {names}.", names=listed([f".{name}" for name in self.table_names], 20))
+        return f"{self}\n\n{tables}"
 
     def _repr_html_(self) -> str:
-        from xlbridge.report.text import ROWS_SHOWN
-
         parts = [f"<p><b>{html.escape(self.finding)}</b></p>"]
         for at, name in enumerate(self.table_names):
-            shown = getattr(self, name).to_html(index=False, max_rows=ROWS_SHOWN, na_rep="", float_format="%.5g")
-            parts.append(f"<details{' open' * (not at)}><summary>{name}</summary>{shown}</details>")
+            frame = getattr(self, name)
+            shown = frame.to_html(index=False, max_rows=_ROWS_IN_A_NOTEBOOK, na_rep="", float_format="%.5g")
+            tag = "<details>" if at else "<details open>"
+            parts.append(f"{tag}<summary>{name}</summary>{shown}</details>")
         return "\n".join(parts + [f"<p>{html.escape(note)}</p>" for note in self.notes])
 
-    def _beside(self, module: str) -> Any:
-        """Imported only now, so that a formula pays for neither the words nor the sheets."""
-        return import_module(f"..{module}", type(self).__module__)
+
+def _beside(kind: type, module: str) -> Any:
+    """A module of the class's own package. It is imported only now, so that a formula pays for no words or sheets."""
+    return import_module(f"..{module}", kind.__module__)
 
 
 def _for_pandas(values: Array) -> Any:

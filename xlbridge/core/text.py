@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Literal
 from unicodedata import east_asian_width
 
-from xlbridge.core.messages import say
+from xlbridge.core.messages import Message, say
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]+")
 
@@ -35,16 +35,33 @@ def quoted(text: str) -> str:
 
 
 def listed(items: Sequence[str], most: int = 6, joiner: Literal["and", "or"] = "and") -> str:
-    """'A, B and C', or 'A, B and 7 more'."""
-    shown = [one_line(item, 120) for item in items[:most]]
+    """'A, B and C', or 'A, B and 7 more'. An item that names an option stays a message, for each door to word."""
+    shown = [item if _names_an_option(item) else one_line(item, 120) for item in items[:most]]
     if len(items) > most:
         shown[-1] = say("{n:,} more", n=len(items) - most + 1)
     if len(shown) < 2:
-        return "".join(shown)
-    others = say(", ").join(shown[:-1])
+        return shown[0] if shown else ""
+    others = with_commas(shown[:-1])
     if joiner == "or":
         return say("{others} or {last}", others=others, last=shown[-1])
     return say("{others} and {last}", others=others, last=shown[-1])
+
+
+def with_commas(items: Sequence[str]) -> str:
+    """'A, B, C'."""
+    if len(items) > 1 and any(map(_names_an_option, items)):
+        return say("{item}, {others}", item=items[0], others=with_commas(items[1:]))
+    return items[0] if len(items) == 1 else say(", ").join(items)
+
+
+def with_semicolons(clauses: Sequence[str]) -> str:
+    """'A; B; C'."""
+    first, *others = clauses
+    return say("{clause}; {others}", clause=first, others=with_semicolons(others)) if others else first
+
+
+def _names_an_option(text: str) -> bool:
+    return isinstance(text, Message) and bool(text.settings)
 
 
 def capitalised(text: str) -> str:

@@ -6,7 +6,8 @@ from xlbridge.analyses.classes import findings
 from xlbridge.analyses.classes.maths.exact import HIGH, LOW, NEUTRAL, NO_CLASS, UNDECIDED
 from xlbridge.analyses.classes.methods import Verdict
 from xlbridge.core.arrays import text_column
-from xlbridge.core.text import counted, shortened
+from xlbridge.core.messages import say, say_counted
+from xlbridge.core.text import shortened
 from xlbridge.report import palette
 from xlbridge.report.formats import COUNT
 from xlbridge.report.model import Chart, Field, Series
@@ -20,9 +21,9 @@ def distributions(verdict: Verdict) -> Chart:
     """Diverging bars: ratings below the middle point to the left, and those above it to the right."""
     scale, poles = verdict.rule.scale, verdict.panel.poles
     order = np.argsort(-verdict.means, kind="stable")[: np.count_nonzero(verdict.classes != NO_CLASS)]
-    title = "The ratings of each sample"
+    title = say("The ratings of each sample")
     if len(order) > _MOST_BARS:
-        title = f"The {_MOST_BARS // 2} highest and {_MOST_BARS // 2} lowest of {len(order):,} samples"
+        title = say("The {shown} highest and {shown} lowest of {n:,} samples", shown=_MOST_BARS // 2, n=len(order))
         order = np.concatenate([order[: _MOST_BARS // 2], order[-_MOST_BARS // 2 :]])
     shares = verdict.counts[:, order] / verdict.counts[:, order].sum(axis=0)
     names = list(map(str, scale.values))
@@ -35,17 +36,26 @@ def distributions(verdict: Verdict) -> Chart:
         fields = (Field(names[at], sign * weights[at] * shares[at], _UNSIGNED, group) for at in points)
         return [Series(field, colours[at], label=None) for at, field in zip(points, fields, strict=True)]
 
-    left = side(range((scale.points - 1) // 2, -1, -1), -1, "To the left")
-    right = side(range(scale.points // 2, scale.points), 1, "To the right")
+    left = side(range((scale.points - 1) // 2, -1, -1), -1, say("To the left"))
+    right = side(range(scale.points // 2, scale.points), 1, say("To the right"))
     # Each stack grows outwards, so the legend is made of empty series in the scale's order. They stand in the
     # middle because Excel and LibreOffice count legend entries from opposite ends.
-    centre = Field("Centre", np.zeros(len(order)), _UNSIGNED)
+    centre = Field(say("Centre"), np.zeros(len(order)), _UNSIGNED)
     bars = [*left, *(Series(centre, colour, name) for name, colour in zip(names, colours, strict=True)), *right]
     samples = Field(
-        "Sample", text_column([f"{shortened(verdict.panel.samples[at], 32)} ({verdict.classes[at]})" for at in order])
+        say("Sample"),
+        text_column([f"{shortened(verdict.panel.samples[at], 32)} ({verdict.classes[at]})" for at in order]),
     )
     return Chart(
-        "bars", title + _on(verdict), samples, bars, "Sample (class)", "Share of ratings", _UNSIGNED, (-1, 1), 0.25
+        "bars",
+        _titled(title, verdict),
+        samples,
+        bars,
+        say("Sample (class)"),
+        say("Share of ratings"),
+        _UNSIGNED,
+        (-1, 1),
+        0.25,
     )
 
 
@@ -53,14 +63,24 @@ def class_sizes(verdict: Verdict) -> Chart:
     method, words = verdict.rule.method, findings.meanings([verdict])
     values = Field(method.symbol, text_column(method.sweep))
     stacks = [
-        Series(Field(words[each], (verdict.sweep == each).sum(axis=1), COUNT, "Samples in each class"), colour)
+        Series(Field(words[each], (verdict.sweep == each).sum(axis=1), COUNT, say("Samples in each class")), colour)
         for each, colour in _COLOURS.items()
     ]
-    direction = f"{method.symbol} ({'higher' if method.higher_is_stricter else 'lower'} is stricter)"
-    title = f"The classes of {counted(len(verdict.classes), 'sample')} at each {method.symbol}{_on(verdict)}"
+    if method.higher_is_stricter:
+        direction = say("{parameter} (higher is stricter)", parameter=method.symbol)
+    else:
+        direction = say("{parameter} (lower is stricter)", parameter=method.symbol)
+    title = say_counted(
+        "The classes of {n:,} sample at each {parameter}",
+        "The classes of {n:,} samples at each {parameter}",
+        len(verdict.classes),
+        parameter=method.symbol,
+    )
     step = 1 if len(verdict.classes) < 10 else None  # half a sample makes no sense
-    return Chart("columns", title, values, stacks, direction, "Samples", COUNT, step=step)
+    return Chart("columns", _titled(title, verdict), values, stacks, direction, say("Samples"), COUNT, step=step)
 
 
-def _on(verdict: Verdict) -> str:
-    return f": {shortened(verdict.panel.adjective, 40)}" * bool(verdict.panel.adjective)
+def _titled(title: str, verdict: Verdict) -> str:
+    if not verdict.panel.adjective:
+        return title
+    return say("{title}: {adjective}", title=title, adjective=shortened(verdict.panel.adjective, 40))

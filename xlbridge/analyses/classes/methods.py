@@ -10,10 +10,12 @@ import numpy as np
 from xlbridge.analyses.classes.inputs.panel import Panel
 from xlbridge.analyses.classes.inputs.scale import Scale
 from xlbridge.analyses.classes.maths import distribution, patterns, rough
-from xlbridge.analyses.classes.maths.exact import NEUTRAL, NO_CLASS, UNDECIDED
+from xlbridge.analyses.classes.maths.exact import HIGH, LOW, NEUTRAL, NO_CLASS, UNDECIDED
 from xlbridge.analyses.classes.maths.patterns import PAPER, Patterns, Weights
 from xlbridge.analyses.classes.maths.stability import stability
 from xlbridge.core.arrays import Array
+from xlbridge.core.messages import say
+from xlbridge.core.text import one_line
 
 
 @dataclass(frozen=True)
@@ -21,12 +23,20 @@ class Method:
     """`parameter` is the option that the method's `sweep` runs over, and `symbol` its name on a sheet."""
 
     name: str
-    title: str
     parameter: str
     symbol: str
     sweep: tuple[str, ...]
     points: int
     higher_is_stricter: bool = False
+
+    @property
+    def title(self) -> str:
+        titles = {
+            "frequency": say("Frequency patterns"),
+            "vprs": say("Variable precision"),
+            "bayesian": say("Probabilistic"),
+        }
+        return titles[self.name]
 
     @cached_property
     def sweep_values(self) -> list[Fraction]:
@@ -36,9 +46,9 @@ class Method:
 _ALPHAS = tuple(f"{tenth / 10:.1f}" for tenth in range(-7, 8))
 _BETAS = tuple(f"{percent / 100:.2f}" for percent in (1, *range(5, 50, 5), 49))
 
-FREQUENCY = Method("frequency", "Frequency patterns", "alpha", "α", _ALPHAS, 5)
-VPRS = Method("vprs", "Variable precision", "beta", "β", _BETAS, 3)
-BAYESIAN = Method("bayesian", "Probabilistic", "gain", "gain", _BETAS, 3, higher_is_stricter=True)
+FREQUENCY = Method("frequency", "alpha", "α", _ALPHAS, 5)
+VPRS = Method("vprs", "beta", "β", _BETAS, 3)
+BAYESIAN = Method("bayesian", "gain", "gain", _BETAS, 3, higher_is_stricter=True)
 METHODS = {method.name: method for method in (FREQUENCY, VPRS, BAYESIAN)}
 
 ONE_SAMPLE = "the probabilistic method compares samples, so it needs at least two"
@@ -88,6 +98,12 @@ class Verdict:
     @cached_property
     def polarised(self) -> Array:
         return distribution.polarised(self.counts)
+
+    @property
+    def ends(self) -> dict[int, str]:
+        """What the two end classes lean towards: the poles' names, or else the scale's numbers."""
+        low, high = self.panel.poles or (self.rule.scale.low, self.rule.scale.high)
+        return {LOW: one_line(str(low)), HIGH: one_line(str(high))}
 
     @property
     def rated(self) -> int:

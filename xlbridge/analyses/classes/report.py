@@ -8,13 +8,16 @@ import numpy as np
 from xlbridge.analyses.classes import charts, findings
 from xlbridge.analyses.classes.maths.exact import HIGH, LOW, NEUTRAL, NO_CLASS, UNDECIDED
 from xlbridge.analyses.classes.maths.patterns import NAMES
-from xlbridge.analyses.classes.methods import BAYESIAN, FREQUENCY, METHODS, VPRS, Verdict
+from xlbridge.analyses.classes.methods import BAYESIAN, FREQUENCY, METHODS, VPRS, Method, Verdict
 from xlbridge.analyses.classes.result import ClassesResult
 from xlbridge.core.arrays import Array, text_column, with_gaps
+from xlbridge.core.messages import say, sentences
+from xlbridge.core.text import with_commas, with_semicolons
 from xlbridge.report import formats, palette
 from xlbridge.report.formats import CODE, COUNT, FIGURE, SHARE
 from xlbridge.report.frame import Topic, result_sheets
 from xlbridge.report.model import Block, Field, Legend, Report, Shade, Table, Text
+from xlbridge.report.text import lines
 from xlbridge.tables.cells import factorise, label_key
 
 _SHADES = {
@@ -26,18 +29,6 @@ _SHADES = {
 _MOST_ADJECTIVES_ACROSS = 200
 _MOST_ADJECTIVES_CHARTED = 30
 
-_HOW = {
-    FREQUENCY: "Each sample's counts are correlated with seven typical patterns: P1 and P2 lean low, P3 is centred, "
-    "P4 and P5 lean high, P6 has two peaks, and P7 is nearly even. A best pattern of P3, P6 or P7 gives class 2. "
-    "A leaning one gives class 1 or 3, provided that the correlation with P3 is below α and those with both "
-    "opposite patterns are negative.",
-    VPRS: "Ratings are folded to three levels: below, at and above the middle of the scale. A sample takes the "
-    "level that holds a share of at least 1 − β of its ratings.",
-    BAYESIAN: "Ratings are folded to three levels: below, at and above the middle of the scale. A sample takes its "
-    "most common level if that level's gain, 1 − p/q, is high enough; p is the level's share of all ratings, and q "
-    "its share in the sample. The class says how a sample stands out from the others.",
-}
-
 
 def build(result: ClassesResult) -> Report:
     verdicts = result.verdicts
@@ -48,22 +39,24 @@ def build(result: ClassesResult) -> Report:
     if result.choices.method == "all":
         topics.append(_comparison(result))
     subject = verdicts[0].panel.adjective if len(verdicts) == 1 else ""
-    return result_sheets("Decision classes", subject, topics, _settings(result), result.notes)
+    return result_sheets(say("Decision classes"), subject, topics, _settings(result), result.notes)
 
 
-def glance(result: ClassesResult) -> Table:
-    return Table([*_labels(result), *_ratings(result), *_decision(result)])
+def glance(result: ClassesResult) -> list[str]:
+    return lines(Table([*_labels(result), *_ratings(result), *_decision(result)]))
 
 
 def _classes(result: ClassesResult) -> Topic:
     method, labels = result.rule.method, _labels(result)
     counts, sweep = result.columns("frequencies"), result.columns("sweep")
-    direction = "lenient to strict" if method.higher_is_stricter else "strict to lenient"
-    swept = f"Class at each {method.symbol}, from {direction}"
+    if method.higher_is_stricter:
+        swept = say("Class at each {parameter}, from lenient to strict", parameter=method.symbol)
+    else:
+        swept = say("Class at each {parameter}, from strict to lenient", parameter=method.symbol)
     fields = [
         *labels,
         *_ratings(result),
-        *(Field(str(point), counts[str(point)], COUNT, "Raters who gave") for point in result.rule.scale.values),
+        *(Field(str(point), counts[str(point)], COUNT, say("Raters who gave")) for point in result.rule.scale.values),
         *_evidence(result),
         *_decision(result),
         *(
@@ -71,48 +64,49 @@ def _classes(result: ClassesResult) -> Topic:
             for name in method.sweep
         ),
     ]
-    return Topic("Classes", "", result.finding, [_legend(result.verdicts), Table(fields, len(labels))], _terms(result))
+    return Topic(
+        say("Classes"), "", result.finding, [_legend(result.verdicts), Table(fields, len(labels))], _terms(result)
+    )
 
 
 def _ratings(result: ClassesResult) -> list[Field]:
     classes = result.columns("classes")
-    return [Field("Ratings", classes["n"], COUNT), Field("Mean", classes["mean"], FIGURE)]
+    return [Field(say("Ratings"), classes["n"], COUNT), Field(say("Mean"), classes["mean"], FIGURE)]
 
 
 def _decision(result: ClassesResult) -> list[Field]:
     method, classes = result.rule.method, result.columns("classes")
-    group = f"Decision at {_parameter(result, method.name)}"
+    group = say("Decision at {parameter}", parameter=_parameter(result, method.name))
     return [
-        Field("Class", classes["class"], CODE, group, _SHADES, key=True),
-        Field("Meaning", _meanings(result), group=group),
-        *([Field("Stability", classes["stability"], SHARE, group)] if result.choices.resamples else []),
-        Field("Threshold", classes["threshold"], "0.0" if method is FREQUENCY else FIGURE, group),
+        Field(say("Class"), classes["class"], CODE, group, _SHADES, key=True),
+        Field(say("Meaning"), _meanings(result), group=group),
+        *([Field(say("Stability"), classes["stability"], SHARE, group)] if result.choices.resamples else []),
+        Field(say("Threshold"), classes["threshold"], "0.0" if method is FREQUENCY else FIGURE, group),
     ]
 
 
 def _labels(result: ClassesResult) -> list[Field]:
     classes = result.columns("classes")
-    return [Field(name.capitalize(), classes[name]) for name in ("adjective", "sample") if name in classes]
+    headers = {"adjective": say("Adjective"), "sample": say("Sample")}
+    return [Field(header, classes[name]) for name, header in headers.items() if name in classes]
 
 
 def _evidence(result: ClassesResult) -> list[Field]:
     """The figures that the class was decided on."""
     if result.rule.method is FREQUENCY:
-        columns, group = result.columns("correlations"), "Correlation with each pattern"
+        columns, group = result.columns("correlations"), say("Correlation with each pattern")
         return [
             *(Field(name, columns[name], FIGURE, group) for name in NAMES),
-            Field("Best", columns["best"], group=group),
+            Field(say("Best"), columns["best"], group=group),
         ]
     levels, classes = result.columns("levels"), result.columns("classes")
-    group = "Pooled by design" if "design" in classes else "Share of ratings"
-    pooling = {"Design": "design", "Ratings": "pooled_n"} if "design" in classes else {}
+    group = say("Pooled by design") if "design" in classes else say("Share of ratings")
+    pooling = {"design": say("Design"), "pooled_n": say("Ratings")} if "design" in classes else {}
+    shares = {"below": say("Below"), "middle": say("Middle"), "above": say("Above")}
     return [
-        *(Field(header, classes[name], COUNT, group) for header, name in pooling.items()),
-        *(
-            Field(name.capitalize(), levels[name], SHARE, group, formats.ZERO_TO_ONE)
-            for name in ("below", "middle", "above")
-        ),
-        *([Field("Gain", levels["gain"], FIGURE, group)] if "gain" in levels else []),
+        *(Field(header, classes[name], COUNT, group) for name, header in pooling.items()),
+        *(Field(header, levels[name], SHARE, group, formats.ZERO_TO_ONE) for name, header in shares.items()),
+        *([Field(say("Gain"), levels["gain"], FIGURE, group)] if "gain" in levels else []),
     ]
 
 
@@ -120,9 +114,9 @@ def _meanings(result: ClassesResult) -> Array:
     def of(verdict: Verdict) -> Array:
         words = findings.meanings([verdict])
         if result.rule.undecided_as_neutral:
-            words[UNDECIDED] = "neutral (undecided)"
-        plain = [*(words[each] for each in (UNDECIDED, LOW, NEUTRAL, HIGH)), "no ratings"]
-        both = np.array([[meaning, f"{meaning}, polarised"] for meaning in plain], object)
+            words[UNDECIDED] = say("neutral (undecided)")
+        plain = [*(words[each] for each in (UNDECIDED, LOW, NEUTRAL, HIGH)), say("no ratings")]
+        both = np.array([[meaning, say("{meaning}, polarised", meaning=meaning)] for meaning in plain], object)
         return np.asarray(both[verdict.own_classes, verdict.polarised.astype(int)][result.kept(verdict)])
 
     return np.concatenate(list(map(of, result.verdicts)))
@@ -130,28 +124,65 @@ def _meanings(result: ClassesResult) -> Array:
 
 def _legend(verdicts: Sequence[Verdict]) -> Legend:
     return Legend(
-        [(f"Class {each}: {meaning}", _SHADES[each]) for each, meaning in findings.meanings(verdicts).items()]
+        [
+            (say("Class {number}: {meaning}", number=each, meaning=meaning), _SHADES[each])
+            for each, meaning in findings.meanings(verdicts).items()
+        ]
     )
 
 
 def _terms(result: ClassesResult) -> dict[str, str]:
-    method, resamples = result.rule.method, result.choices.resamples
-    terms = {"Class": f"{_HOW[method]} Otherwise the sample is undecided."}
+    method, resamples, scale = result.rule.method, result.choices.resamples, result.rule.scale
+    terms: dict[str, str] = {say("Class"): sentences([_how(method), say("Otherwise the sample is undecided.")])}
     if not all(verdict.panel.poles for verdict in result.verdicts):
-        scale = result.rule.scale
-        terms[f"Towards {scale.low}, towards {scale.high}"] = "The two ends of the scale. Name them with --poles."
+        ends = say("Towards {low}, towards {high}", low=scale.low, high=scale.high)
+        terms[ends] = say("The two ends of the scale. Name them with {--poles}.")
     if resamples:
-        terms["Stability"] = (
-            f"How often the class stays the same in {resamples:,} panels drawn at random from these raters. "
-            "Near 50%, other raters might well decide otherwise."
+        terms[say("Stability")] = say(
+            "How often the class stays the same in {n:,} panels drawn at random from these raters. "
+            "Near 50%, other raters might well decide otherwise.",
+            n=resamples,
         )
-    terms["Threshold"] = (
-        f"The strictest {method.symbol} at which the sample has a class. A sample that has one even at a "
-        f"{'high' if method.higher_is_stricter else 'low'} {method.symbol} is typical of its class."
-    )
+    terms[say("Threshold")] = _on_threshold(method)
     if result.columns("classes")["polarised"].any():
-        terms["Polarised"] = "The raters split between the two ends, so a middling mean hides strong opinions."
+        terms[say("Polarised")] = say(
+            "The raters split between the two ends, so a middling mean hides strong opinions."
+        )
     return terms
+
+
+def _how(method: Method) -> str:
+    if method is FREQUENCY:
+        return say(
+            "Each sample's counts are correlated with seven typical patterns: P1 and P2 lean low, P3 is centred, "
+            "P4 and P5 lean high, P6 has two peaks, and P7 is nearly even. A best pattern of P3, P6 or P7 gives "
+            "class 2. A leaning one gives class 1 or 3, provided that the correlation with P3 is below α and those "
+            "with both opposite patterns are negative."
+        )
+    if method is VPRS:
+        return say(
+            "Ratings are folded to three levels: below, at and above the middle of the scale. A sample takes the "
+            "level that holds a share of at least 1 − β of its ratings."
+        )
+    return say(
+        "Ratings are folded to three levels: below, at and above the middle of the scale. A sample takes its most "
+        "common level if that level's gain, 1 − p/q, is high enough; p is the level's share of all ratings, and q "
+        "its share in the sample. The class says how a sample stands out from the others."
+    )
+
+
+def _on_threshold(method: Method) -> str:
+    if method.higher_is_stricter:
+        return say(
+            "The strictest {parameter} at which the sample has a class. A sample that has one even at a high "
+            "{parameter} is typical of its class.",
+            parameter=method.symbol,
+        )
+    return say(
+        "The strictest {parameter} at which the sample has a class. A sample that has one even at a low "
+        "{parameter} is typical of its class.",
+        parameter=method.symbol,
+    )
 
 
 def _parameter(result: ClassesResult, name: str) -> str:
@@ -160,14 +191,27 @@ def _parameter(result: ClassesResult, name: str) -> str:
 
 
 def _settings(result: ClassesResult) -> dict[str, str | None]:
-    choices, poles = result.choices, result.settings["poles"]
-    methods = list(METHODS) if choices.method == "all" else [choices.method]
+    choices, poles, scale = result.choices, result.settings["poles"], result.rule.scale
+    names = list(METHODS) if choices.method == "all" else [choices.method]
+    methods = [with_commas([METHODS[name].title, _parameter(result, name)]) for name in names]
+    if poles:
+        span = say(
+            "{low} to {high}, from {low_name} to {high_name}",
+            low=scale.low,
+            high=scale.high,
+            low_name=poles[0],
+            high_name=poles[1],
+        )
+    else:
+        span = say("{low} to {high}", low=scale.low, high=scale.high)
+    fates = {"keep": say("Kept as class 0"), "neutral": say("Counted as neutral"), "drop": say("Dropped")}
+    resamples = say("{n:,}, with seed {seed}", n=choices.resamples, seed=choices.seed)
     return {
-        "Method": "; ".join(f"{METHODS[name].title}, {_parameter(result, name)}" for name in methods),
-        "Scale": f"{result.rule.scale}" + (f", from {poles[0]} to {poles[1]}" if poles else ""),
-        "Undecided": {"keep": "Kept as class 0", "neutral": "Counted as neutral", "drop": "Dropped"}[choices.undecided],
-        "Resamples": f"{choices.resamples:,}, with seed {choices.seed}" if choices.resamples else "None",
-        "Source": result.source,
+        say("Method"): with_semicolons(methods),
+        say("Scale"): span,
+        say("Undecided"): fates[choices.undecided],
+        say("Resamples"): resamples if choices.resamples else say("None"),
+        say("Source"): result.source,
     }
 
 
@@ -181,21 +225,33 @@ def _charts(result: ClassesResult) -> Topic:
         body += [charts.distributions(verdict), charts.class_sizes(verdict)]
     if len(rated) > _MOST_ADJECTIVES_CHARTED:
         body.append(
-            Text(f"Only the first {_MOST_ADJECTIVES_CHARTED} of {len(rated):,} adjectives are charted.", "aside")
+            Text(
+                say(
+                    "Only the first {shown} of {n:,} adjectives are charted.",
+                    shown=_MOST_ADJECTIVES_CHARTED,
+                    n=len(rated),
+                ),
+                "aside",
+            )
         )
-    terms = {
-        "Ratings": "The sample with the highest mean is at the top. Ratings below the middle of the scale go left, "
-        "those above it right, and those at it half to each side.",
-        "Classes": f"If the columns hardly change, the choice of {result.rule.method.symbol} hardly matters.",
+    terms: dict[str, str] = {
+        say("Ratings"): say(
+            "The sample with the highest mean is at the top. Ratings below the middle of the scale go left, "
+            "those above it right, and those at it half to each side."
+        ),
+        say("Classes"): say(
+            "If the columns hardly change, the choice of {parameter} hardly matters.",
+            parameter=result.rule.method.symbol,
+        ),
     }
-    return Topic("Class charts", "in charts", result.finding, body, terms)
+    return Topic(say("Class charts"), say("in charts"), result.finding, body, terms)
 
 
 def _overview(result: ClassesResult) -> Topic:
     """Samples down and adjectives across: the decision table that rough-set analysis starts from."""
     names = [sample for verdict in result.verdicts for sample in verdict.panel.samples]
     rows, _ = factorise(list(map(label_key, names)))
-    fields = [Field("Sample", text_column(names)[np.unique(rows, return_index=True)[1]])]
+    fields = [Field(say("Sample"), text_column(names)[np.unique(rows, return_index=True)[1]])]
     ends = np.cumsum([len(verdict.classes) for verdict in result.verdicts])
     for verdict, own_rows in zip(result.verdicts, np.split(rows, ends[:-1]), strict=True):
         classes, kept = np.full(rows.max() + 1, NO_CLASS), result.kept(verdict)
@@ -206,31 +262,39 @@ def _overview(result: ClassesResult) -> Topic:
         )
         header = "-".join(poles) if poles and is_flipped else verdict.panel.adjective
         fields.append(Field(header, with_gaps(classes, classes == NO_CLASS), CODE, colours=_SHADES))
-    terms = {"Each cell": "The sample's class on that adjective. The sheet Classes has the ratings behind it."}
-    return Topic("Class overview", "by adjective", result.finding, [_legend(result.verdicts), Table(fields, 1)], terms)
+    terms: dict[str, str] = {
+        say("Each cell"): say("The sample's class on that adjective. The sheet Classes has the ratings behind it.")
+    }
+    return Topic(
+        say("Class overview"), say("by adjective"), result.finding, [_legend(result.verdicts), Table(fields, 1)], terms
+    )
 
 
 def _comparison(result: ClassesResult) -> Topic:
     comparison, labels = result.columns("comparison"), _labels(result)
     disagree, conflict = comparison["disagree"], comparison["conflict"]
-    marks = text_column(["all agree", "some undecided", "different classes"])[disagree.astype(int) + conflict]
-    noun = "sample" if len(result.verdicts) == 1 else "case"
+    marks = text_column([say("all agree"), say("some undecided"), say("different classes")])[
+        disagree.astype(int) + conflict
+    ]
+    warning: dict[str, Shade] = {say("different classes"): Shade(palette.HEADER, palette.WHITE)}
     fields = [
         *labels,
-        Field("Mean", result.columns("classes")["mean"], FIGURE),
+        Field(say("Mean"), result.columns("classes")["mean"], FIGURE),
         *(
-            Field(method.title, comparison[name], CODE, "Class by each method", _SHADES)
+            Field(method.title, comparison[name], CODE, say("Class by each method"), _SHADES)
             for name, method in METHODS.items()
         ),
-        Field("Means in thirds", comparison["mean_thirds"], CODE, "Class by each method", _SHADES),
-        Field("Agreement", marks, colours={"different classes": Shade(palette.HEADER, palette.WHITE)}),
+        Field(say("Means in thirds"), comparison["mean_thirds"], CODE, say("Class by each method"), _SHADES),
+        Field(say("Agreement"), marks, colours=warning),
     ]
-    terms = {
-        FREQUENCY.title: "Reads the shape of each sample's ratings.",
-        VPRS.title: "Asks for a large majority.",
-        BAYESIAN.title: "Asks whether a sample stands out from the others.",
-        "Means in thirds": "The customary way. It forces a class on every sample, and cannot see a split panel.",
+    terms: dict[str, str] = {
+        FREQUENCY.title: say("Reads the shape of each sample's ratings."),
+        VPRS.title: say("Asks for a large majority."),
+        BAYESIAN.title: say("Asks whether a sample stands out from the others."),
+        say("Means in thirds"): say(
+            "The customary way. It forces a class on every sample, and cannot see a split panel."
+        ),
     }
-    finding = findings.of_comparison(len(marks), int(disagree.sum()), int(conflict.sum()), noun)
+    finding = findings.of_comparison(result)
     body: list[Block] = [_legend(result.verdicts), Table(fields, len(labels))]
-    return Topic("Class comparison", "the methods compared", finding, body, terms)
+    return Topic(say("Class comparison"), say("the methods compared"), finding, body, terms)

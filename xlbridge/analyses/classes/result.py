@@ -8,12 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from xlbridge.analyses.classes import findings
 from xlbridge.analyses.classes.inputs.ratings import Ratings
 from xlbridge.analyses.classes.maths import distribution, patterns, rough
 from xlbridge.analyses.classes.maths.exact import NO_CLASS, UNDECIDED
-from xlbridge.analyses.classes.methods import BAYESIAN, FREQUENCY, METHODS, ONE_SAMPLE, VPRS, Rule, Verdict
+from xlbridge.analyses.classes.methods import BAYESIAN, FREQUENCY, METHODS, VPRS, Rule, Verdict
 from xlbridge.core.arrays import Array, Columns, stacked, text_column, with_gaps
+from xlbridge.core.messages import say
 from xlbridge.core.results import Result, table
 from xlbridge.tables.addresses import Origin
 
@@ -36,13 +36,15 @@ class ClassesResult(Result):
         self.ratings, self.rule, self.choices = ratings, rule, choices
         self.verdicts = [Verdict(rule, panel) for panel in ratings.panels]
         if rule.method is BAYESIAN and not all(verdict.can_decide for verdict in self.verdicts):
-            raise Origin(ratings.file).error(f"{ONE_SAMPLE}; give more, or choose another --method")
-        super().__init__(self._settings(), ratings.notes + findings.notes(self), ratings.file)
+            problem = say("the probabilistic method compares samples, so it needs at least two")
+            raise Origin(ratings.file).error(problem, say("give more"), say("choose another {--method}"))
+        super().__init__(self._settings(), ratings.notes, ratings.file)
 
     @property
     def table_names(self) -> tuple[str, ...]:
         evidence = "correlations" if self.rule.method is FREQUENCY else "levels"
-        return ("classes", "frequencies", evidence, "sweep", *["comparison"] * (self.choices.method == "all"))
+        names = ("classes", "frequencies", evidence, "sweep")
+        return (*names, "comparison") if self.choices.method == "all" else names
 
     @table
     def classes(self) -> Columns:

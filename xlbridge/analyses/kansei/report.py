@@ -5,92 +5,88 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from xlbridge.analyses.classes.maths.exact import HIGH, LOW
+from xlbridge.analyses.classes.public import HIGH, LOW, meanings
 from xlbridge.analyses.kansei import findings
-from xlbridge.analyses.kansei.result import KanseiResult, quantified
+from xlbridge.analyses.kansei.result import KanseiResult
 from xlbridge.analyses.kansei.study import Adjective
-from xlbridge.analyses.rules import charts, tables
-from xlbridge.analyses.rules import findings as rule_findings
-from xlbridge.analyses.rules import report as rules
-from xlbridge.analyses.rules.maths.chance import LEVEL
+from xlbridge.analyses.kansei.tables import quantified
+from xlbridge.analyses.rules import public as rules
 from xlbridge.core.arrays import Columns, text_column
+from xlbridge.core.messages import say, sentences
 from xlbridge.core.text import one_line
 from xlbridge.report import palette
 from xlbridge.report.formats import COUNT, FIGURE, P_VALUE, SHARE
 from xlbridge.report.frame import Topic, result_sheets
 from xlbridge.report.model import Block, Chart, Field, Report, Series, Table, Text
+from xlbridge.report.text import lines
 
 _NOT_IN_NAMES = re.compile(r"[\x00-\x1f\[\]:*?/\\']+")
 _MOST_BARS = 40
 _MOST_PAIRS = 3
-_SUMMARY_TERMS = {
-    "Use, avoid": "The widest rule for the high end of the scale, and the low. Each adjective's sheet has more.",
-    "Coverage": "The share of the samples at that end which meet the rule.",
-    "Clearest effect": "Changing that one attribute as shown raises the mean rating by so many points. It is given "
-    "only if chance is an unlikely cause: its p-value is under 0.05, divided by the number of attributes.",
-    "R²": "How much of the differences between the samples' mean ratings all the attributes explain, from 0 to 1.",
-}
-_QUANTIFICATION_TERMS = {
-    "Category score": "The points that a value adds to the mean rating, with the other attributes held equal.",
-    "Range": "The span of an attribute's category scores: the most that it can move the rating.",
-    "Partial r": "How closely the rating follows the attribute, given the others, from 0 to 1. The p-value beside it "
-    "(an F test) is how easily chance would do as much.",
-}
 
 
 def build(result: KanseiResult) -> Report:
     own = [_adjective(result, number) for number in range(len(result.adjectives))]
     subject = result.adjectives[0].name if len(own) == 1 else ""
     summary = [_summary(result)] if len(own) > 1 else []
-    topics = [*summary, *own, rules.all_rules(result), rules.reducts(result)]
-    study = result_sheets("Kansei study", subject, topics, _settings(result), result.notes)
+    topics = [*summary, *own, rules.all_rules_topic(result), rules.reducts_topic(result)]
+    study = result_sheets(say("Kansei study"), subject, topics, _settings(result), result.notes)
     return Report([*study.sheets, *result.classed.report().sheets])
 
 
-def glance(result: KanseiResult) -> Table:
-    return Table(_advice(result)) if len(result.adjectives) > 1 else rules.glance(result)
+def glance(result: KanseiResult) -> list[str]:
+    return lines(Table(_advice(result))) if len(result.adjectives) > 1 else rules.glance(result)
 
 
 def _settings(result: KanseiResult) -> dict[str, str | None]:
     rule = result.classed.rule
-    undecided = "counted as neutral" if rule.undecided_as_neutral else "left out"
-    method = f"{rule.method.title}, {rule.method.symbol} = {float(rule.value):.15g}, on a scale of {rule.scale}"
+    classes = say(
+        "{method}, {parameter} = {value:.15g}, on a scale of {low} to {high}; {undecided}",
+        method=rule.method.title,
+        parameter=rule.method.symbol,
+        value=float(rule.value),
+        low=rule.scale.low,
+        high=rule.scale.high,
+        undecided=say("undecided samples counted as neutral")
+        if rule.undecided_as_neutral
+        else say("undecided samples left out"),
+    )
     return rules.settings(result.choices) | {
-        "Classes": f"{method}; undecided samples {undecided}",
-        "Source": result.source,
-        "Design": result.design.source,
+        say("Classes"): classes,
+        say("Source"): result.source,
+        say("Design"): result.design.source,
     }
 
 
 def _summary(result: KanseiResult) -> Topic:
     """One page, with a row an adjective."""
-    effects = [findings.clearest_effect(each, LEVEL / len(each.attributes)) for each in result.adjectives]
-    group = "Mean rating, by Quantification I"
+    effects = [findings.clearest_effect(each, rules.LEVEL / len(each.attributes)) for each in result.adjectives]
+    group = say("Mean rating, by Quantification I")
     fields = [
         *_advice(result),
-        Field("Clearest effect", text_column([each.worded if each else "–" for each in effects]), group=group),
-        Field("Points", np.array([each.range if each else np.nan for each in effects]), FIGURE, group),
-        Field("R²", result.columns("summary")["r_squared"], FIGURE, group),
+        Field(say("Clearest effect"), text_column([each.worded if each else "–" for each in effects]), group=group),
+        Field(say("Points"), np.array([each.range if each else np.nan for each in effects]), FIGURE, group),
+        Field(say("R²"), result.columns("summary")["r_squared"], FIGURE, group),
     ]
-    return Topic("Kansei", "", result.finding, [*_mismatches(result), Table(fields, frozen=1)], _SUMMARY_TERMS)
+    return Topic(say("Kansei"), "", result.finding, [*_mismatches(result), Table(fields, frozen=1)], _summary_terms())
 
 
 def _advice(result: KanseiResult) -> list[Field]:
     adjectives = result.adjectives
     return [
-        Field("Adjective", result.columns("summary")["adjective"]),
-        Field("To go", text_column([adjective.meanings[HIGH] for adjective in adjectives])),
-        *_widest(adjectives, HIGH, "Use"),
-        *_widest(adjectives, LOW, "Avoid"),
+        Field(say("Adjective"), result.columns("summary")["adjective"]),
+        Field(say("To go"), text_column([meanings([adjective.verdict])[HIGH] for adjective in adjectives])),
+        *_widest(adjectives, HIGH, say("Use")),
+        *_widest(adjectives, LOW, say("Avoid")),
     ]
 
 
 def _widest(adjectives: Sequence[Adjective], end: int, header: str) -> list[Field]:
     found = [next(iter(findings.advice(adjective, end)), None) for adjective in adjectives]
-    coverage, group = [each.support / each.size if each else np.nan for each in found], "Rules that beat chance"
+    coverage, group = [each.support / each.size if each else np.nan for each in found], say("Rules that beat chance")
     return [
         Field(header, text_column([each.rule if each else "–" for each in found]), group=group),
-        Field("Coverage", np.array(coverage), SHARE, group),
+        Field(say("Coverage"), np.array(coverage), SHARE, group),
     ]
 
 
@@ -101,27 +97,32 @@ def _mismatches(result: KanseiResult) -> list[Block]:
 
 def _adjective(result: KanseiResult, number: int) -> Topic:
     adjective, is_alone = result.adjectives[number], len(result.adjectives) == 1
-    outcome, words = adjective.outcome, adjective.meanings
+    outcome, words = adjective.outcome, meanings([adjective.verdict])
 
     def labelled(columns: Columns) -> Columns:
         return {name: values for name, values in result.labelled(number, columns).items() if name != "adjective"}
 
-    pairs = tables.pairs(outcome)
+    pairs = rules.pairs(outcome)
     leading = [at for each in outcome.order for at in np.flatnonzero(pairs["class"] == each)[:_MOST_PAIRS]]
     body = [
         *(_mismatches(result) if is_alone else []),
-        *charts.scores(outcome, adjective.place_of(HIGH), adjective.place_of(LOW), (words[HIGH], words[LOW])),
-        *rules.widest_rules(labelled(tables.best_rules(outcome)), result.choices),
-        *rules.pairs("The leading pairs of values", labelled({name: each[leading] for name, each in pairs.items()})),
+        *rules.score_chart(outcome, adjective.place_of(HIGH), adjective.place_of(LOW), (words[HIGH], words[LOW])),
+        *rules.widest_rules(labelled(rules.best_rules(outcome)), result.choices),
+        *rules.pairs_section(
+            say("The leading pairs of values"), labelled({name: each[leading] for name, each in pairs.items()})
+        ),
         *_quantification(adjective),
     ]
-    finding = f"{rule_findings.shortfall([outcome.induction])} {findings.of_adjective(adjective, result.adjectives)}"
+    finding = sentences([rules.shortfall([outcome]), findings.of_adjective(adjective, result.adjectives)])
     terms = (
-        rules.rule_terms(result.choices) | rules.SCORE | rules.REACH | (_QUANTIFICATION_TERMS if adjective.fit else {})
+        rules.rule_terms(result.choices)
+        | rules.score_terms()
+        | rules.reach_terms()
+        | (_quantification_terms() if adjective.fit else {})
     )
-    name = "Kansei" if is_alone else f"{number + 1} {_NOT_IN_NAMES.sub(' ', adjective.name)[:22]}".rstrip()
+    name = say("Kansei") if is_alone else f"{number + 1} {_NOT_IN_NAMES.sub(' ', adjective.name)[:22]}".rstrip()
     title = "" if is_alone else one_line(adjective.name)
-    return Topic(name, title, finding.lstrip(), body, terms, findings.own_notes(adjective))
+    return Topic(name, title, finding, body, terms, findings.own_notes(adjective))
 
 
 def _quantification(adjective: Adjective) -> list[Block]:
@@ -130,28 +131,64 @@ def _quantification(adjective: Adjective) -> list[Block]:
     found = quantified(adjective)
     order = np.argsort(-found["range"], kind="stable")
     found = {name: values[order] for name, values in found.items()}
-    values, scores = Field("Value", found["attribute"] + " = " + found["value"]), found["score"]
-    raises = Field("Raises", np.where(scores >= 0, scores, np.nan), FIGURE, "Category score")
-    lowers = Field("Lowers", np.where(scores < 0, scores, np.nan), FIGURE, "Category score")
+    values, scores = Field(say("Value"), found["attribute"] + " = " + found["value"]), found["score"]
+    raises = Field(say("Raises"), np.where(scores >= 0, scores, np.nan), FIGURE, say("Category score"))
+    lowers = Field(say("Lowers"), np.where(scores < 0, scores, np.nan), FIGURE, say("Category score"))
     fields = [
         values,
-        Field("Samples", found["n"], COUNT),
+        Field(say("Samples"), found["n"], COUNT),
         raises,
         lowers,
-        Field("Range", found["range"], FIGURE, "Attribute"),
-        Field("Partial r", found["partial_correlation"], FIGURE, "Attribute"),
-        Field("p-value", found["p_value"], P_VALUE, "Attribute"),
+        Field(say("Range"), found["range"], FIGURE, say("Attribute")),
+        Field(say("Partial r"), found["partial_correlation"], FIGURE, say("Attribute")),
+        Field(say("p-value"), found["p_value"], P_VALUE, say("Attribute")),
     ]
     bars, series = (
         min(int(np.isfinite(scores).sum()), _MOST_BARS),
         [Series(lowers, palette.LOW), Series(raises, palette.HIGH)],
     )
     chart = Chart(
-        "bars", "What each value adds to the mean rating", values, series, "Value", "Points", "0.0", most=bars
+        "bars",
+        say("What each value adds to the mean rating"),
+        values,
+        series,
+        say("Value"),
+        say("Points"),
+        "0.0",
+        most=bars,
     )
     return [
-        Text("What moves the mean rating (Quantification I)", "heading"),
+        Text(say("What moves the mean rating (Quantification I)"), "heading"),
         Text(findings.of_fit(adjective.fit, len(adjective.means))),
         *([chart] if bars else []),
         Table(fields),
     ]
+
+
+def _summary_terms() -> dict[str, str]:
+    return {
+        say("Use, avoid"): say(
+            "The widest rule for the high end of the scale, and the low. Each adjective's sheet has more."
+        ),
+        say("Coverage"): say("The share of the samples at that end which meet the rule."),
+        say("Clearest effect"): say(
+            "Changing that one attribute as shown raises the mean rating by so many points. It is given "
+            "only if chance is an unlikely cause: its p-value is under 0.05, divided by the number of attributes."
+        ),
+        say("R²"): say(
+            "How much of the differences between the samples' mean ratings all the attributes explain, from 0 to 1."
+        ),
+    }
+
+
+def _quantification_terms() -> dict[str, str]:
+    return {
+        say("Category score"): say(
+            "The points that a value adds to the mean rating, with the other attributes held equal."
+        ),
+        say("Range"): say("The span of an attribute's category scores: the most that it can move the rating."),
+        say("Partial r"): say(
+            "How closely the rating follows the attribute, given the others, from 0 to 1. The p-value beside it "
+            "(an F test) is how easily chance would do as much."
+        ),
+    }

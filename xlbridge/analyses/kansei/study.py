@@ -6,14 +6,19 @@ from functools import cached_property
 
 import numpy as np
 
-from xlbridge.analyses.classes.findings import meanings
-from xlbridge.analyses.classes.maths.exact import HIGH, LOW, NEUTRAL, UNDECIDED
-from xlbridge.analyses.classes.methods import Verdict
+from xlbridge.analyses.classes.public import HIGH, LOW, NEUTRAL, UNDECIDED, Verdict
 from xlbridge.analyses.kansei.design import NO_ROW, Design
-from xlbridge.analyses.rules.induction import Induction, RulesChoices, RulesOutcome, tested, untested
-from xlbridge.analyses.rules.inputs.attributes import Attribute
-from xlbridge.analyses.rules.inputs.decision_table import DecisionTable
-from xlbridge.analyses.rules.maths.quantification import Quantification, quantify
+from xlbridge.analyses.rules.public import (
+    Attribute,
+    DecisionTable,
+    Induction,
+    Quantification,
+    RulesChoices,
+    RulesOutcome,
+    quantify,
+    tested,
+    untested,
+)
 from xlbridge.core.arrays import Array
 
 
@@ -36,7 +41,9 @@ class Adjective:
 
     @cached_property
     def meanings(self) -> dict[int, str]:
-        return meanings([self.verdict])
+        """What each class means in the tables, which are for programs and so always in English."""
+        ends = self.verdict.ends
+        return {LOW: f"towards {ends[LOW]}", NEUTRAL: "neutral", HIGH: f"towards {ends[HIGH]}"}
 
     def place_of(self, decision_class: int) -> list[int]:
         """The outcome's class for a decision class, if any sample is in it."""

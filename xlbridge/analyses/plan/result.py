@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from xlbridge.analyses.plan.findings import NOTES
 from xlbridge.analyses.plan.simulation import FULL, ITEMS_ONLY, PLAIN
 from xlbridge.core.arrays import Array, Columns, text_column
 from xlbridge.core.results import Result, table
@@ -17,7 +16,7 @@ class PlanResult(Result):
     def __init__(self, designs: Array, scores: Array, settings: dict[str, Any]) -> None:
         self.designs, self.scores, self.means = designs, scores, scores.mean(axis=1)
         self.models = ["plain", f"{settings['model']}, items only", settings["model"]]
-        super().__init__(settings, list(NOTES))
+        super().__init__(settings, [])
 
     @property
     def table_names(self) -> tuple[str, ...]:

@@ -1,117 +1,179 @@
 """The result in words: what was found, why not more, and where the curriculum disagrees."""
 
 from collections import Counter
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from xlbridge.analyses.prereq.inputs.curriculum import ADDED, REVERSED, SUPPORTED, UNSUPPORTED, UNTESTED
 from xlbridge.analyses.prereq.maths.edges import CONFIRMED
+from xlbridge.analyses.prereq.result import PrerequisitesResult
 from xlbridge.core.arrays import Columns
-from xlbridge.core.text import counted, listed, one_line, quoted
-
-if TYPE_CHECKING:
-    from xlbridge.analyses.prereq.result import PrerequisitesResult
+from xlbridge.core.messages import Setting, say, say_counted, sentences
+from xlbridge.core.text import listed, one_line, quoted
 
 # Below these, simulated tests seldom confirm all of their prerequisites.
 _ENOUGH_STUDENTS = 300
 _ENOUGH_ITEMS = 3
 
 
-def overall(result: "PrerequisitesResult") -> str:
-    return " ".join([_tiers(result) if result.tiers else _papers(result), *of_curriculum(result)])
+def overall(result: PrerequisitesResult) -> str:
+    return sentences([_tiers(result) if result.tiers else _papers(result), of_curriculum(result)])
 
 
-def notes(result: "PrerequisitesResult") -> list[str]:
-    """The notes on the result itself."""
-    said = _why_nothing(result) if result.tiers and not _confirmed(result) else []
+def notes(result: PrerequisitesResult) -> list[str]:
+    said = list(result.input_notes)
     if not result.tiers:
         said.append(
-            "The paper's rule also finds prerequisites where there are none, since able students do well at "
-            "everything; --method tiered allows for that."
+            say(
+                "The paper's rule also finds prerequisites where there are none, since able students do well at "
+                "everything; {setting} allows for that.",
+                setting=Setting("method", "tiered"),
+            )
         )
+    elif not _confirmed(result):
+        said += _why_nothing(result)
     if dropped := len(result.found) - int(result.acyclic.sum()):
-        said.append(f"The order and the graph leave out {counted(dropped, 'prerequisite')} that would close a circle.")
-    said += result.expert.notes if result.expert else []
-    if result.expert and (circular := np.flatnonzero(result.expert.reach.diagonal())).size:
-        names = listed([quoted(result.study.names[at]) for at in circular], 10)
-        said.append(f"The curriculum runs in a circle through {names}.")
+        said.append(
+            say_counted(
+                "The order and the graph leave out {n:,} prerequisite that would close a circle.",
+                "The order and the graph leave out {n:,} prerequisites that would close a circle.",
+                dropped,
+            )
+        )
+    if result.expert:
+        said += result.expert.notes
+        if circular := [quoted(result.study.names[at]) for at in np.flatnonzero(result.expert.reach.diagonal())]:
+            said.append(say("The curriculum runs in a circle through {components}.", components=listed(circular, 10)))
     return said
 
 
-def _confirmed(result: "PrerequisitesResult") -> int:
+def _confirmed(result: PrerequisitesResult) -> int:
     return sum(edge.tier == CONFIRMED for edge in result.found)
 
 
-def _scope(result: "PrerequisitesResult") -> str:
-    return f"{counted(len(result.study.tested), 'component')} and {counted(result.study.answers.students, 'student')}"
+def _scope(result: PrerequisitesResult) -> str:
+    components = say_counted("{n:,} component", "{n:,} components", len(result.study.tested))
+    return listed([components, say_counted("{n:,} student", "{n:,} students", result.study.answers.students)])
 
 
-def _first(result: "PrerequisitesResult") -> str:
+def _prerequisites(n: int) -> str:
+    return say_counted("{n:,} prerequisite", "{n:,} prerequisites", n)
+
+
+def _first(result: PrerequisitesResult) -> str:
     edge, names = result.found[0], result.study.names
-    return f"{one_line(names[edge.before])} before {one_line(names[edge.after])}"
+    return say("{earlier} before {later}", earlier=one_line(names[edge.before]), later=one_line(names[edge.after]))
 
 
-def _tiers(result: "PrerequisitesResult") -> str:
-    confirmed = _confirmed(result)
+def _tiers(result: PrerequisitesResult) -> str:
+    confirmed, scope = _confirmed(result), _scope(result)
     hints = len(result.found) - confirmed
     if confirmed:
-        more = (
-            f" {hints:,} more {'is' if hints == 1 else 'are'} only suggested, as {'a hint' if hints == 1 else 'hints'}."
+        found = say_counted(
+            "With {data}, the answers confirm {n:,} prerequisite: {first}.",
+            "With {data}, the answers confirm {n:,} prerequisites; the clearest is {first}.",
+            confirmed,
+            data=scope,
+            first=_first(result),
         )
-        clearest = ": " if confirmed == 1 else "; the clearest is "
-        found = f"With {_scope(result)}, the answers confirm {counted(confirmed, 'prerequisite')}"
-        return f"{found}{clearest}{_first(result)}.{more if hints else ''}"
-    why = _obstacles(result)
-    nothing = f"With {_scope(result)}, no prerequisite can be confirmed{': ' + listed(why) if why else ''}."
+        more = say_counted(
+            "{n:,} more is only suggested, as a hint.", "{n:,} more are only suggested, as hints.", hints
+        )
+        return sentences([found, more]) if hints else found
+    if why := _obstacles(result):
+        nothing = say("With {data}, no prerequisite can be confirmed: {reasons}.", data=scope, reasons=listed(why))
+    else:
+        nothing = say("With {data}, no prerequisite can be confirmed.", data=scope)
     if not hints:
-        return f"{nothing} None is suggested either."
-    return f"{nothing} The answers suggest {counted(hints, 'hint')}, such as {_first(result)}."
+        return sentences([nothing, say("None is suggested either.")])
+    suggested = say_counted(
+        "The answers suggest {n:,} hint, such as {first}.",
+        "The answers suggest {n:,} hints, such as {first}.",
+        hints,
+        first=_first(result),
+    )
+    return sentences([nothing, suggested])
 
 
-def _papers(result: "PrerequisitesResult") -> str:
-    name = "the paper's method" if result.choices.method == "paper" else "the paper's Markov baseline"
+def _papers(result: PrerequisitesResult) -> str:
+    name = say("the paper's method") if result.choices.method == "paper" else say("the paper's Markov baseline")
     if not result.found:
-        return f"With {_scope(result)}, {name} finds no prerequisite."
-    both = sum(edge.method == "BOTH" for edge in result.found)
-    found = f"{counted(len(result.found), 'prerequisite')}, {both:,} by both regressions"
-    return f"With {_scope(result)}, {name} suggests {found}; the first is {_first(result)}."
+        return say("With {data}, {method} finds no prerequisite.", data=_scope(result), method=name)
+    return say(
+        "With {data}, {method} suggests {prerequisites}, {both:,} by both regressions; the first is {first}.",
+        data=_scope(result),
+        method=name,
+        prerequisites=_prerequisites(len(result.found)),
+        both=sum(edge.method == "BOTH" for edge in result.found),
+        first=_first(result),
+    )
 
 
-def of_curriculum(result: "PrerequisitesResult") -> list[str]:
+def of_curriculum(result: PrerequisitesResult) -> str:
+    """Empty if there is no curriculum."""
     if not result.expert:
-        return []
-    verdicts = Counter(result.columns("curriculum")["verdict"].tolist())
+        return ""
+    total, judged = _prerequisites(len(result.expert.pairs)), _verdicts(result)
     added = int((result.columns("edges")["curriculum"] == ADDED).sum())
-    words = {REVERSED: "reverses", UNSUPPORTED: "does not support", UNTESTED: "cannot test"}
-    parts = [f"{verb} {verdicts[verdict]:,}" for verdict, verb in words.items() if verdicts[verdict]]
-    judged = listed([f"supports {verdicts[SUPPORTED] or 'none'}", *parts])
-    opening = "Of" if _confirmed(result) or not result.found else "Going by hints alone, of"
-    total = counted(len(result.expert.pairs), "prerequisite")
-    sentences = [f"{opening} the curriculum's {total}, the data {judged}; it adds {added or 'none'}."]
+    adds = say("it adds {n}", n=added) if added else say("it adds none")
+    if _confirmed(result) or not result.found:
+        opening = say(
+            "Of the curriculum's {prerequisites}, the data {verdicts}; {adds}.",
+            prerequisites=total,
+            verdicts=judged,
+            adds=adds,
+        )
+    else:
+        opening = say(
+            "Going by hints alone, of the curriculum's {prerequisites}, the data {verdicts}; {adds}.",
+            prerequisites=total,
+            verdicts=judged,
+            adds=adds,
+        )
     reach, listed_edges = result.expert.reach, result.expert.edges
-    if indirect := sum(reach[j, i] and not (listed_edges[j, i] or reach[i, j]) for i, j, *_ in result.found):
-        sentences.append(f"It also reverses {counted(int(indirect), 'order')} that the curriculum only implies.")
-    return sentences
+    indirect = sum(reach[j, i] and not (listed_edges[j, i] or reach[i, j]) for i, j, *_ in result.found)
+    if not indirect:
+        return opening
+    also = say_counted(
+        "It also reverses {n:,} order that the curriculum only implies.",
+        "It also reverses {n:,} orders that the curriculum only implies.",
+        int(indirect),
+    )
+    return sentences([opening, also])
+
+
+def _verdicts(result: PrerequisitesResult) -> str:
+    """'supports 4, reverses 1 and cannot test 2'."""
+    verdicts = Counter(result.columns("curriculum")["verdict"].tolist())
+    clauses = [say("supports {n}", n=verdicts[SUPPORTED]) if verdicts[SUPPORTED] else say("supports none")]
+    if verdicts[REVERSED]:
+        clauses.append(say("reverses {n:,}", n=verdicts[REVERSED]))
+    if verdicts[UNSUPPORTED]:
+        clauses.append(say("does not support {n:,}", n=verdicts[UNSUPPORTED]))
+    if verdicts[UNTESTED]:
+        clauses.append(say("cannot test {n:,}", n=verdicts[UNTESTED]))
+    return listed(clauses)
 
 
 def of_order(order: Columns) -> str:
     depth, first = int(order["level"].max()), listed(order["kc"][order["level"] == 1].tolist())
     if depth == 1:
-        return "No component has to come before another."
-    return f"The components fall into {depth} levels. Start with {first}."
+        return say("No component has to come before another.")
+    return say("The components fall into {n} levels. Start with {components}.", n=depth, components=first)
 
 
 def of_sweep(sweep: Columns) -> str:
     best = int(np.nan_to_num(sweep["f1"]).argmax())
-    return (
-        f"The paper's method matches the curriculum best, with an F1 of {sweep['f1'][best]:.2f}, at a p-value of "
-        f"{sweep['p_value'][best]:g} and a forest's share of '{sweep['top'][best]}'. A setting that is chosen on "
-        "this list will do less well on another."
+    return say(
+        "The paper's method matches the curriculum best, with an F1 of {f1:.2f}, at a p-value of {p_value:g} and a "
+        "forest's share of '{share}'. A setting that is chosen on this list will do less well on another.",
+        f1=sweep["f1"][best],
+        p_value=sweep["p_value"][best],
+        share=sweep["top"][best],
     )
 
 
-def _thin(result: "PrerequisitesResult") -> list[str]:
+def _thin(result: PrerequisitesResult) -> list[str]:
     """The components with too few answers a student on items that need nothing else."""
     answers = result.study.answers
     alone = answers.needs & (answers.needs.sum(axis=1, keepdims=True) == 1)
@@ -119,18 +181,39 @@ def _thin(result: "PrerequisitesResult") -> list[str]:
     return [quoted(result.study.names[at]) for at in result.study.tested[given.round() < _ENOUGH_ITEMS]]
 
 
-def _obstacles(result: "PrerequisitesResult") -> list[str]:
+def _shortages(result: PrerequisitesResult) -> list[str]:
+    """The obstacles that more data would remove."""
+    study = result.study
+    said: list[str] = []
+    if np.median(study.students[study.tested]) < _ENOUGH_STUDENTS:
+        said.append(say("too few students took part"))
+    if len(_thin(result)) * 2 >= len(study.tested):
+        said.append(say("the components have too few items each"))
+    return said
+
+
+def _obstacles(result: PrerequisitesResult) -> list[str]:
     assert result.tiers
-    obstacles = {
-        "too few students took part": np.median(result.study.students[result.study.tested]) < _ENOUGH_STUDENTS,
-        "the components have too few items each": len(_thin(result)) * 2 >= len(result.study.tested),
-        "general ability alone explains the answers as well": result.tiers.ability_suffices,
-    }
-    return [obstacle for obstacle, holds in obstacles.items() if holds]
+    said = _shortages(result)
+    if result.tiers.ability_suffices:
+        said.append(say("general ability alone explains the answers as well"))
+    return said
 
 
-def _why_nothing(result: "PrerequisitesResult") -> list[str]:
-    why = listed(_obstacles(result)) or "no component is almost never mastered without another, beyond general ability"
-    thin = f" With fewer items: {listed(names, 10)}." if (names := _thin(result)) else ""
-    needs = f"about {_ENOUGH_STUDENTS} students, and for each component {_ENOUGH_ITEMS} items that need no other"
-    return [f"Nothing is confirmed, as {why}.", *[f"Confirming takes {needs}.{thin}"] * ("too few" in why)]
+def _why_nothing(result: PrerequisitesResult) -> list[str]:
+    why = listed(_obstacles(result)) or say(
+        "no component is almost never mastered without another, beyond general ability"
+    )
+    nothing = say("Nothing is confirmed, as {reasons}.", reasons=why)
+    if not _shortages(result):
+        return [nothing]
+    needs = [
+        say(
+            "Confirming takes about {students} students, and for each component {items} items that need no other.",
+            students=_ENOUGH_STUDENTS,
+            items=_ENOUGH_ITEMS,
+        )
+    ]
+    if thin := _thin(result):
+        needs.append(say("With fewer items: {components}.", components=listed(thin, 10)))
+    return [nothing, sentences(needs)]

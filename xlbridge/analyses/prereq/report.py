@@ -5,51 +5,15 @@ from xlbridge.analyses.prereq.inputs.curriculum import ADDED, REVERSED, SUPPORTE
 from xlbridge.analyses.prereq.maths.edges import CONFIRMED, SUGGESTED
 from xlbridge.analyses.prereq.result import PrerequisitesResult
 from xlbridge.core.arrays import Array, Columns, from_rows
-from xlbridge.core.text import counted
+from xlbridge.core.messages import say, say_counted
+from xlbridge.core.text import with_commas
 from xlbridge.report import formats
 from xlbridge.report.formats import CODE, COUNT, FIGURE, P_VALUE, SHARE, ZERO_TO_ONE
 from xlbridge.report.frame import Topic, result_sheets, section
 from xlbridge.report.model import Block, Field, Report, Table, Text
+from xlbridge.report.text import lines
 
 _TIERS = {CONFIRMED: formats.HIGH, SUGGESTED: formats.NEUTRAL}
-_METHODS = {
-    "tiered": "Tiered: confirmed and suggested prerequisites",
-    "paper": "The paper's: elastic net, random forest and hidden Markov model",
-    "markov": "The paper's baseline: elastic net, random forest and Markov model",
-}
-_EXCEPTIONS = (
-    "Of the students who score at least half in the later component, the share who score under half in the earlier. "
-    "Guesses and slips make some."
-)
-_TIERED_TERMS = {
-    "Confirmed": "Students almost never master the later component without the earlier, beyond what general ability, "
-    "difficulty, guesses and slips explain. It is a pattern in the answers, not proof of a cause.",
-    "Suggested": "A hint for the teacher: the two go together, and the evidence leans towards this order.",
-    "Evidence": "GATE: hardly anyone masters the later one without the earlier. HELP: lacking the earlier one lowers "
-    "the chance. NESTED: those who master the later one mostly master the earlier too, but ability may be the reason.",
-    "Strength": "1 if nobody masters the later component without the earlier, and 0 if the two are unrelated.",
-    "p-value": "How easily ability and the other prerequisites alone would give such answers. It is 1 throughout if "
-    "general ability explains the whole test as well.",
-    "Exceptions": _EXCEPTIONS,
-}
-_PAPERS_TERMS = {
-    "Suggested": "All that this method finds is a hint for the teacher: it does not allow for general ability.",
-    "Evidence": "LASSO: the elastic net relates the two. RF: the random forest does. BOTH: both do.",
-    "Strength": "How much the forest's squared error for one component rises when the other is shuffled.",
-    "p-value": "From the least-squares refit on what the elastic net kept; 1 if it dropped the pair.",
-    "Exceptions": _EXCEPTIONS,
-    "Unlearned": "The chance that the later component is unlearned if the earlier is. It must reach α.",
-    "Learned": "The chance that the earlier component is learned if the later is. It must reach α.",
-}
-_CURRICULUM_TERMS = {
-    "Curriculum": "Listed: the curriculum has this prerequisite. Implied: it follows from those listed. Reversed: the "
-    "curriculum has the opposite order. Added: the curriculum does not order the two."
-}
-_SCORE_TERMS = {
-    "Precision, recall, F1": "The share of the prerequisites found that the curriculum lists, the share of its own "
-    "that were found, and a mean of the two (the harmonic one)."
-}
-_ONLY_HINTS = "What is marked 'suggested' is only a hint, and too weak a reason to change the curriculum."
 
 
 def build(result: PrerequisitesResult) -> Report:
@@ -58,66 +22,92 @@ def build(result: PrerequisitesResult) -> Report:
         topics.append(_curriculum(result))
     if result.choices.sweep:
         topics.append(_sweep(result))
-    return result_sheets("Prerequisites", "", topics, _settings(result), result.notes)
+    return result_sheets(say("Prerequisites"), "", topics, _settings(result), result.notes)
 
 
-def glance(result: PrerequisitesResult) -> Table:
+def glance(result: PrerequisitesResult) -> list[str]:
+    return lines(_edges(result))
+
+
+def _edges(result: PrerequisitesResult) -> Table:
     edges = result.columns("edges")
     fields = [
         *_ends(edges),
-        Field("Tier", edges["tier"], colours=_TIERS, key=True),
-        Field("Evidence", edges["method"]),
-        Field("Strength", edges["strength"], FIGURE if result.tiers else "0.0000"),
-        Field("p-value", edges["p_value"], P_VALUE),
-        Field("Exceptions", edges["exceptions"], SHARE),
-        *(Field(name.capitalize(), edges[name], SHARE) for name in ("unlearned", "learned") if name in edges),
+        Field(say("Tier"), edges["tier"], colours=_TIERS, key=True),
+        Field(say("Evidence"), edges["method"]),
+        Field(say("Strength"), edges["strength"], FIGURE if result.tiers else "0.0000"),
+        Field(say("p-value"), edges["p_value"], P_VALUE),
+        Field(say("Exceptions"), edges["exceptions"], SHARE),
     ]
+    if not result.tiers:
+        fields += [Field(say("Unlearned"), edges["unlearned"], SHARE), Field(say("Learned"), edges["learned"], SHARE)]
     if result.expert:
-        fields.append(Field("Curriculum", edges["curriculum"], colours={REVERSED: formats.LOW, ADDED: formats.HIGH}))
+        fields.append(
+            Field(say("Curriculum"), edges["curriculum"], colours={REVERSED: formats.LOW, ADDED: formats.HIGH})
+        )
     return Table(fields)
 
 
 def _settings(result: PrerequisitesResult) -> dict[str, str | None]:
     given = result.settings
-    limits = [f"a {'false discovery rate' if result.tiers else 'p-value'} of {given['p_value']:g}"]
-    limits += [f"a forest's share of {given['top']:g}, α = {given['alpha']:g}"] if "top" in given else []
-    out_of = f", with scores out of {given['max_score']:g}" if given["max_score"] else ""
+    methods = {
+        "tiered": say("Tiered: confirmed and suggested prerequisites"),
+        "paper": say("The paper's: elastic net, random forest and hidden Markov model"),
+        "markov": say("The paper's baseline: elastic net, random forest and Markov model"),
+    }
+    if result.tiers:
+        limits = [say("a false discovery rate of {rate:g}", rate=given["p_value"])]
+    else:
+        limits = [say("a p-value of {p_value:g}", p_value=given["p_value"])]
+    if "top" in given:
+        limits.append(say("a forest's share of {share:g}, α = {alpha:g}", share=given["top"], alpha=given["alpha"]))
+    students = say_counted("{n:,} student", "{n:,} students", given["students"])
+    if given["max_score"]:
+        data = say("The answers of {students}, with scores out of {most:g}", students=students, most=given["max_score"])
+    else:
+        data = say("The answers of {students}", students=students)
     return {
-        "Method": f"{_METHODS[given['method']]}, at {', '.join(limits)}",
-        "Data": f"The answers of {counted(given['students'], 'student')}{out_of}",
-        "Seed": str(given.get("seed", "")),
-        "Source": result.source,
-        "Q-matrix": given["qmatrix"],
-        "Curriculum": given["expert"],
+        say("Method"): say("{method}, at {limits}", method=methods[given["method"]], limits=with_commas(limits)),
+        say("Data"): data,
+        say("Seed"): str(given.get("seed", "")),
+        say("Source"): result.source,
+        say("Q-matrix"): given["qmatrix"],
+        say("Curriculum"): given["expert"],
     }
 
 
 def _prerequisites(result: PrerequisitesResult) -> Topic:
-    terms = (_TIERED_TERMS if result.tiers else _PAPERS_TERMS) | (_CURRICULUM_TERMS if result.expert else {})
-    body = [*charts.graph(result), glance(result)] if result.found else []
-    shown = terms if body else {name: text for name, text in terms.items() if name in ("Confirmed", "Suggested")}
-    return Topic("Prerequisites", "", result.finding, body, shown)
+    terms = (_tiered_terms() if result.tiers else _papers_terms()) | (_curriculum_terms() if result.expert else {})
+    body = [*charts.graph(result), _edges(result)] if result.found else []
+    shown = (
+        terms if body else {name: text for name, text in terms.items() if name in (say("Confirmed"), say("Suggested"))}
+    )
+    return Topic(say("Prerequisites"), "", result.finding, body, shown)
 
 
 def _order(result: PrerequisitesResult) -> Topic:
     order, accuracy = result.columns("order"), result.columns("accuracy")
     components, _ = result.teaching_order
     fields = [
-        Field("Component", order["kc"]),
-        Field("Level", order["level"], CODE, key=True),
-        Field("Needs", order["needs"]),
-        Field("Items", accuracy["items"][components], COUNT),
-        Field("Students", accuracy["students"][components], COUNT),
-        Field("Mean score", accuracy["mean"][components], SHARE, colours=ZERO_TO_ONE),
+        Field(say("Component"), order["kc"]),
+        Field(say("Level"), order["level"], CODE, key=True),
+        Field(say("Needs"), order["needs"]),
+        Field(say("Items"), accuracy["items"][components], COUNT),
+        Field(say("Students"), accuracy["students"][components], COUNT),
+        Field(say("Mean score"), accuracy["mean"][components], SHARE, colours=ZERO_TO_ONE),
     ]
-    terms = {
-        "Level": "A component needs only those of lower levels, by the confirmed and the suggested prerequisites "
-        "alike. Within a level any order will do; the easiest stands first."
+    terms: dict[str, str] = {
+        say("Level"): say(
+            "A component needs only those of lower levels, by the confirmed and the suggested prerequisites "
+            "alike. Within a level any order will do; the easiest stands first."
+        )
     }
     if result.tiers:
-        fields.append(Field("Mastered by", accuracy["mastery"][components], SHARE, colours=ZERO_TO_ONE))
-        terms["Mastered by"] = "The estimated share of the students, allowing for guesses and slips."
-    return Topic("Teaching order", "a teaching order", findings.of_order(order), [Table(fields, frozen=1)], terms)
+        fields.append(Field(say("Mastered by"), accuracy["mastery"][components], SHARE, colours=ZERO_TO_ONE))
+        terms[say("Mastered by")] = say("The estimated share of the students, allowing for guesses and slips.")
+    return Topic(
+        say("Teaching order"), say("a teaching order"), findings.of_order(order), [Table(fields, frozen=1)], terms
+    )
 
 
 def _curriculum(result: PrerequisitesResult) -> Topic:
@@ -125,73 +115,141 @@ def _curriculum(result: PrerequisitesResult) -> Topic:
     # A path of edges may reverse one of the curriculum's, and one edge may reverse a path of the curriculum's.
     turned = [(after, before, tier) for before, after, tier in _rows(own, own["verdict"] == REVERSED)]
     reversals = list(dict.fromkeys([*_rows(edges, edges["curriculum"] == REVERSED), *turned]))
-    verdicts = Field("Verdict", own["verdict"], colours={SUPPORTED: formats.HIGH, REVERSED: formats.LOW})
+    verdicts = Field(say("Verdict"), own["verdict"], colours={SUPPORTED: formats.HIGH, REVERSED: formats.LOW})
     agreement = [
-        Field("Tier", scores["tier"]),
-        Field("Found", scores["edges"], COUNT),
-        *_shares(scores, "", "As listed"),
-        *_shares(scores, "closure_", "With all that is implied"),
+        Field(say("Tier"), scores["tier"]),
+        Field(say("Found"), scores["edges"], COUNT),
+        *_shares(scores, "", say("As listed")),
+        *_shares(scores, "closure_", say("With all that is implied")),
     ]
-    body: list[Block] = [
-        *[Text(_ONLY_HINTS, "aside")] * (SUGGESTED in edges["tier"]),
-        *_changes("adds", _rows(edges, edges["curriculum"] == ADDED)),
-        *_changes("reverses", reversals),
-        *_changes("does not support", _rows(own, own["verdict"] == UNSUPPORTED)),
+    body: list[Block] = []
+    if SUGGESTED in edges["tier"]:
+        caution = say("What is marked 'suggested' is only a hint, and too weak a reason to change the curriculum.")
+        body.append(Text(caution, "aside"))
+    body += [
+        *_changes(say("What the data adds"), _rows(edges, edges["curriculum"] == ADDED)),
+        *_changes(say("What the data reverses"), reversals),
+        *_changes(say("What the data does not support"), _rows(own, own["verdict"] == UNSUPPORTED)),
         *section(
-            "Each of the curriculum's prerequisites",
-            [*_ends(own), Field("Tier", own["tier"], colours=_TIERS), verdicts],
+            say("Each of the curriculum's prerequisites"),
+            [*_ends(own), Field(say("Tier"), own["tier"], colours=_TIERS), verdicts],
         ),
-        *section("How far the two agree", agreement),
+        *section(say("How far the two agree"), agreement),
     ]
-    terms = {
-        "Adds": "The curriculum does not order these two components.",
-        "Reverses": "The table has the order in the answers; the curriculum has the opposite.",
-        "Does not support": "The answers do not show it. That does not disprove it: the test may be too short to tell.",
+    terms: dict[str, str] = {
+        say("Adds"): say("The curriculum does not order these two components."),
+        say("Reverses"): say("The table has the order in the answers; the curriculum has the opposite."),
+        say("Does not support"): say(
+            "The answers do not show it. That does not disprove it: the test may be too short to tell."
+        ),
     }
-    finding = " ".join(findings.of_curriculum(result))
-    return Topic("Curriculum check", "the curriculum against the data", finding, body, terms | _SCORE_TERMS)
+    finding = findings.of_curriculum(result)
+    return Topic(say("Curriculum check"), say("the curriculum against the data"), finding, body, terms | _score_terms())
 
 
 def _rows(columns: Columns, chosen: Array) -> list[tuple[str, ...]]:
     return list(zip(*(columns[name][chosen] for name in ("before", "after", "tier")), strict=True))
 
 
-def _changes(verb: str, rows: list[tuple[str, ...]]) -> list[Block]:
+def _changes(heading: str, rows: list[tuple[str, ...]]) -> list[Block]:
     found = from_rows(rows, before=str, after=str, tier=str)
-    tiers = [Field("Tier", found["tier"], colours=_TIERS)] * any(found["tier"])
-    return section(f"What the data {verb}", [*_ends(found), *tiers], "Nothing.")
+    tiers = [Field(say("Tier"), found["tier"], colours=_TIERS)] if any(found["tier"]) else []
+    return section(heading, [*_ends(found), *tiers], say("Nothing."))
 
 
 def _sweep(result: PrerequisitesResult) -> Topic:
     sweep, alphas = result.columns("sweep"), result.columns("alpha_sweep")
     settings = [
-        Field("First", sweep["first"]),
-        Field("p-value", sweep["p_value"], P_VALUE),
-        Field("Forest's share", sweep["top"]),
-        Field("Found", sweep["edges"], COUNT),
+        Field(say("First"), sweep["first"]),
+        Field(say("p-value"), sweep["p_value"], P_VALUE),
+        Field(say("Forest's share"), sweep["top"]),
+        Field(say("Found"), sweep["edges"], COUNT),
         *_shares(sweep),
-        Field("Head precision", sweep["head_precision"], FIGURE, colours=ZERO_TO_ONE),
+        Field(say("Head precision"), sweep["head_precision"], FIGURE, colours=ZERO_TO_ONE),
     ]
     by_alpha = [
         Field("α", alphas["alpha"], "0.0"),
-        Field("Found", alphas["markov_edges"], COUNT, "Markov baseline"),
-        Field("Precision", alphas["markov_precision"], FIGURE, "Markov baseline", ZERO_TO_ONE),
-        Field("Found", alphas["edges"], COUNT, "Hidden Markov model"),
-        *_shares(alphas, group="Hidden Markov model"),
+        Field(say("Found"), alphas["markov_edges"], COUNT, say("Markov baseline")),
+        Field(say("Precision"), alphas["markov_precision"], FIGURE, say("Markov baseline"), ZERO_TO_ONE),
+        Field(say("Found"), alphas["edges"], COUNT, say("Hidden Markov model")),
+        *_shares(alphas, group=say("Hidden Markov model")),
     ]
-    terms = _SCORE_TERMS | {
-        "First": "Which regression's pairs are listed first. That changes only their order.",
-        "Head precision": "The precision of the first prerequisites found, as many as the curriculum lists.",
+    terms = _score_terms() | {
+        say("First"): say("Which regression's pairs are listed first. That changes only their order."),
+        say("Head precision"): say("The precision of the first prerequisites found, as many as the curriculum lists."),
     }
-    body = [*section("At each pair of thresholds", settings), *section("At each α", by_alpha)]
-    return Topic("Threshold sweep", "the paper's thresholds", findings.of_sweep(sweep), body, terms)
+    body = [*section(say("At each pair of thresholds"), settings), *section(say("At each α"), by_alpha)]
+    return Topic(say("Threshold sweep"), say("the paper's thresholds"), findings.of_sweep(sweep), body, terms)
 
 
 def _ends(columns: Columns) -> list[Field]:
-    return [Field("Before", columns["before"]), Field("After", columns["after"])]
+    return [Field(say("Before"), columns["before"]), Field(say("After"), columns["after"])]
 
 
 def _shares(scores: Columns, prefix: str = "", group: str = "") -> list[Field]:
-    return [
-        Field(name, scores[prefix + name.lower()], FIGURE, group, ZERO_TO_ONE) for name in ("Precision", "Recall", "F1")
-    ]
+    headers = {"precision": say("Precision"), "recall": say("Recall"), "f1": say("F1")}
+    return [Field(header, scores[prefix + name], FIGURE, group, ZERO_TO_ONE) for name, header in headers.items()]
+
+
+def _on_exceptions() -> str:
+    return say(
+        "Of the students who score at least half in the later component, the share who score under half in the "
+        "earlier. Guesses and slips make some."
+    )
+
+
+def _tiered_terms() -> dict[str, str]:
+    return {
+        say("Confirmed"): say(
+            "Students almost never master the later component without the earlier, beyond what general ability, "
+            "difficulty, guesses and slips explain. It is a pattern in the answers, not proof of a cause."
+        ),
+        say("Suggested"): say(
+            "A hint for the teacher: the two go together, and the evidence leans towards this order."
+        ),
+        say("Evidence"): say(
+            "GATE: hardly anyone masters the later one without the earlier. HELP: lacking the earlier one lowers "
+            "the chance. NESTED: those who master the later one mostly master the earlier too, but ability may "
+            "be the reason."
+        ),
+        say("Strength"): say(
+            "1 if nobody masters the later component without the earlier, and 0 if the two are unrelated."
+        ),
+        say("p-value"): say(
+            "How easily ability and the other prerequisites alone would give such answers. It is 1 throughout if "
+            "general ability explains the whole test as well."
+        ),
+        say("Exceptions"): _on_exceptions(),
+    }
+
+
+def _papers_terms() -> dict[str, str]:
+    return {
+        say("Suggested"): say(
+            "All that this method finds is a hint for the teacher: it does not allow for general ability."
+        ),
+        say("Evidence"): say("LASSO: the elastic net relates the two. RF: the random forest does. BOTH: both do."),
+        say("Strength"): say("How much the forest's squared error for one component rises when the other is shuffled."),
+        say("p-value"): say("From the least-squares refit on what the elastic net kept; 1 if it dropped the pair."),
+        say("Exceptions"): _on_exceptions(),
+        say("Unlearned"): say("The chance that the later component is unlearned if the earlier is. It must reach α."),
+        say("Learned"): say("The chance that the earlier component is learned if the later is. It must reach α."),
+    }
+
+
+def _curriculum_terms() -> dict[str, str]:
+    return {
+        say("Curriculum"): say(
+            "Listed: the curriculum has this prerequisite. Implied: it follows from those listed. Reversed: the "
+            "curriculum has the opposite order. Added: the curriculum does not order the two."
+        )
+    }
+
+
+def _score_terms() -> dict[str, str]:
+    return {
+        say("Precision, recall, F1"): say(
+            "The share of the prerequisites found that the curriculum lists, the share of its own "
+            "that were found, and a mean of the two (the harmonic one)."
+        )
+    }

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from xlbridge.analyses.prereq import findings, tables
 from xlbridge.analyses.prereq.inputs.curriculum import Curriculum
 from xlbridge.analyses.prereq.inputs.study import Study
 from xlbridge.analyses.prereq.maths import graphs, tiered
 from xlbridge.analyses.prereq.maths.edges import CONFIRMED, Edge
 from xlbridge.core.arrays import Array
+from xlbridge.core.messages import Setting, say
 from xlbridge.core.results import Result, table
 
 if TYPE_CHECKING:
@@ -37,13 +37,19 @@ class PrerequisitesChoices:
 class PrerequisitesResult(Result):
     """`papers_study` is `study` with the attempts that the paper counts."""
 
-    edges = table(tables.edges)
-    accuracy = table(tables.accuracy)
-    order = table(tables.order)
-    evaluation = table(tables.evaluation)
-    curriculum = table(tables.curriculum)
-    sweep = table(tables.sweep)
-    alpha_sweep = table(tables.alpha_sweep)
+    edges = table(
+        "The prerequisites, the best first. `exceptions` is the share of those passing `after` who fail `before`."
+    )
+    accuracy = table("Each component's students and mean score; under tiered, also the estimated share who master it.")
+    order = table("A teaching order: a component needs only those of lower levels.")
+    evaluation = table("How each tier matches the expert list: edge for edge, and with all that the edges imply.")
+    curriculum = table("What the data makes of each edge of the expert list, and the tier that says so.")
+    sweep = table(
+        "The paper's 18 threshold settings against the expert list. Which regression comes `first` changes only the "
+        "order of the edges. It shows in `head_precision`, the precision of the first edges, as many as the expert "
+        "lists."
+    )
+    alpha_sweep = table("The paper's method at each alpha, and the precision of its Markov baseline.")
 
     def __init__(
         self,
@@ -60,12 +66,13 @@ class PrerequisitesResult(Result):
             self.found = study.among_all(ranked)
         else:
             self.found = self.papers_edges(choices.p_value, choices.top, choices.alpha, choices.method == "paper")
-        super().__init__(self._settings() | places, study.notes + findings.notes(self), study.marked.origin.file)
+        super().__init__(self._settings() | places, study.notes, study.marked.origin.file)
 
     @property
     def table_names(self) -> tuple[str, ...]:
         compared = ("evaluation", "curriculum") if self.expert else ()
-        return ("edges", "accuracy", "order", *compared, *("sweep", "alpha_sweep") * self.choices.sweep)
+        swept = ("sweep", "alpha_sweep") if self.choices.sweep else ()
+        return ("edges", "accuracy", "order", *compared, *swept)
 
     @property
     def ends(self) -> tuple[Array, Array]:
@@ -91,10 +98,13 @@ class PrerequisitesResult(Result):
 
         answers = self._papers_study.answers
         if answers.students < _FEWEST_FOR_PAPER:
-            raise self.study.marked.origin.error(
-                f"the paper's method cross-validates, which takes at least {_FEWEST_FOR_PAPER} students, "
-                f"not {answers.students}; give more, or use --method tiered"
+            problem = say(
+                "the paper's method cross-validates, which takes at least {fewest} students, not {n}",
+                fewest=_FEWEST_FOR_PAPER,
+                n=answers.students,
             )
+            remedies = say("give more"), say("use {setting}", setting=Setting("method", "tiered"))
+            raise self.study.marked.origin.error(problem, *remedies)
         return Pipeline(answers.means, self.choices.seed, self.choices.jobs)
 
     def papers_edges(

@@ -2,25 +2,22 @@
 
 from collections.abc import Sequence
 from itertools import product
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from xlbridge.analyses.prereq.inputs.curriculum import ADDED, LISTED, REVERSED, Curriculum
 from xlbridge.analyses.prereq.maths import graphs, markov
 from xlbridge.analyses.prereq.maths.edges import CONFIRMED, SUGGESTED, Edge, as_matrix
+from xlbridge.analyses.prereq.result import PrerequisitesResult
 from xlbridge.core.arrays import Array, Columns, text_column
 from xlbridge.core.errors import InputError
-
-if TYPE_CHECKING:
-    from xlbridge.analyses.prereq.result import PrerequisitesResult
+from xlbridge.core.messages import say
 
 _SWEPT_TOPS = {"10%": 0.1, "20%": 0.2, "same as LASSO": None}
 _SHARES = ("precision", "recall", "f1")
 
 
-def edges(result: "PrerequisitesResult") -> Columns:
-    """The prerequisites, the best first. `exceptions` is the share of those passing `after` who fail `before`."""
+def edges_table(result: PrerequisitesResult) -> Columns:
     before, after = result.ends
     counts = markov.pair_counts(result.study.marked.answers.means)[before, after]
     passing = counts[:, :, 1].sum(axis=1)
@@ -45,8 +42,7 @@ def edges(result: "PrerequisitesResult") -> Columns:
     return columns
 
 
-def accuracy(result: "PrerequisitesResult") -> Columns:
-    """Each component's students and mean score; under tiered, also the estimated share who master it."""
+def accuracy_table(result: PrerequisitesResult) -> Columns:
     study, mastery = result.study, np.full(len(result.study.names), np.nan)
     columns = {
         "kc": text_column(study.names),
@@ -59,16 +55,14 @@ def accuracy(result: "PrerequisitesResult") -> Columns:
     return columns | ({"mastery": mastery} if result.tiers else {})
 
 
-def order(result: "PrerequisitesResult") -> Columns:
-    """A teaching order: a component needs only those of lower levels."""
+def order_table(result: PrerequisitesResult) -> Columns:
     components, level = result.teaching_order
     names, direct = text_column(result.study.names), result.acyclic & ~graphs.implied(result.acyclic)
     needs = [", ".join(names[direct[:, at]]) or None for at in components]
     return {"level": level, "kc": names[components], "needs": text_column(needs)}
 
 
-def evaluation(result: "PrerequisitesResult") -> Columns:
-    """How each tier matches the expert list: edge for edge, and with all that the edges imply."""
+def evaluation_table(result: PrerequisitesResult) -> Columns:
     tiers = (CONFIRMED, SUGGESTED, "all") if result.tiers else ("all",)
     found = [_matrix(result, [edge for edge in result.found if tier in (edge.tier, "all")]) for tier in tiers]
     closed = _scores([graphs.score(graphs.closure(each), _expert(result).reach) for each in found])
@@ -79,8 +73,7 @@ def evaluation(result: "PrerequisitesResult") -> Columns:
     )
 
 
-def curriculum(result: "PrerequisitesResult") -> Columns:
-    """What the data makes of each edge of the expert list, and the tier that says so."""
+def curriculum_table(result: PrerequisitesResult) -> Columns:
     expert, study = _expert(result), result.study
     verdicts = expert.verdicts(_matrix(result, result.found), study.is_tested)
     firm = graphs.closure(_matrix(result, [edge for edge in result.found if edge.tier == CONFIRMED]))
@@ -93,12 +86,7 @@ def curriculum(result: "PrerequisitesResult") -> Columns:
     }
 
 
-def sweep(result: "PrerequisitesResult") -> Columns:
-    """The paper's 18 threshold settings against the expert list.
-
-    Which regression comes `first` changes only the order of the edges. It shows in `head_precision`, the precision
-    of the first edges, as many as the expert lists.
-    """
+def sweep_table(result: PrerequisitesResult) -> Columns:
     truth, hidden = _expert(result).edges, result.choices.method != "markov"
     settings = list(product(("LASSO", "RF"), (0.05, 0.01, 0.001), _SWEPT_TOPS))
     lists = [
@@ -113,8 +101,7 @@ def sweep(result: "PrerequisitesResult") -> Columns:
     )
 
 
-def alpha_sweep(result: "PrerequisitesResult") -> Columns:
-    """The paper's method at each alpha, and the precision of its Markov baseline."""
+def alpha_sweep_table(result: PrerequisitesResult) -> Columns:
     truth, alphas, choices = _expert(result).edges, np.arange(1, 10) / 10, result.choices
 
     def scores(is_hidden: bool) -> Columns:
@@ -125,17 +112,17 @@ def alpha_sweep(result: "PrerequisitesResult") -> Columns:
     return {"alpha": alphas} | hidden | {"markov_edges": plain["edges"], "markov_precision": plain["precision"]}
 
 
-def _expert(result: "PrerequisitesResult") -> Curriculum:
+def _expert(result: PrerequisitesResult) -> Curriculum:
     if result.expert is None:
-        raise InputError("This table compares the result with the curriculum; give that with --expert")
+        raise InputError(say("this table compares the result with the curriculum"), say("give that with {--expert}"))
     return result.expert
 
 
-def _matrix(result: "PrerequisitesResult", found: Sequence[Edge]) -> Array:
+def _matrix(result: PrerequisitesResult, found: Sequence[Edge]) -> Array:
     return as_matrix(found, len(result.study.names))
 
 
-def _named(result: "PrerequisitesResult", before: Array, after: Array) -> Columns:
+def _named(result: PrerequisitesResult, before: Array, after: Array) -> Columns:
     names = text_column(result.study.names)
     return {"before": names[before], "after": names[after]}
 

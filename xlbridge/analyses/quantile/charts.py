@@ -4,6 +4,7 @@ from xlbridge.analyses.quantile import conditions
 from xlbridge.analyses.quantile.findings import percentile
 from xlbridge.analyses.quantile.maths.tree import Node
 from xlbridge.analyses.quantile.result import QuantileResult
+from xlbridge.core.messages import say
 from xlbridge.report import formats
 from xlbridge.report.model import Block, Box, Diagram, Legend, Text
 
@@ -16,20 +17,25 @@ def trees(result: QuantileResult) -> list[Block]:
     keys = zip(nodes["tau"].tolist(), nodes["stage"], nodes["node"].tolist(), strict=True)
     quantiles = dict(zip(keys, nodes["quantile"].tolist(), strict=True))
 
-    def box(tau: float, stage: str, node: Node, title: str = "All rows") -> Box:
+    def box(tau: float, stage: str, node: Node, title: str = "") -> Box:
         steps = conditions.branches(node.split, result.data.variables[node.split.variable]) if node.split else ()
         children = (box(tau, stage, child, step) for child, step in zip(node.children, steps, strict=True))
-        leaf = f"Leaf {node.number}: " if stage == "linear" and not node.children else ""
-        detail = f"{leaf}{formats.shown(quantiles[tau, stage, node.number], units)} (n = {node.size:,})"
-        return Box(conditions.typeset(title), detail, _FORK if node.children else _LEAF, tuple(children))
+        detail = f"{formats.shown(quantiles[tau, stage, node.number], units)} (n = {node.size:,})"
+        if stage == "linear" and not node.children:
+            detail = say("Leaf {number}: {value}", number=node.number, value=detail)
+        return Box(
+            conditions.typeset(title) or say("All rows"), detail, _FORK if node.children else _LEAF, tuple(children)
+        )
 
-    blocks: list[Block] = [Legend([("split further", _FORK), ("leaf", _LEAF)])]
+    blocks: list[Block] = [Legend([(say("split further"), _FORK), (say("leaf"), _LEAF)])]
     for model, selector in zip(result.models, result.selectors, strict=True):
-        heading = f"{percentile(model.tau)}: the tree that"
-        blocks += [Text(f"{heading} selects the variables", "heading"), Diagram(box(model.tau, "constant", selector))]
+        heading = say("{percentile}: the tree that selects the variables", percentile=percentile(model.tau))
+        blocks += [Text(heading, "heading"), Diagram(box(model.tau, "constant", selector))]
         if model.tree.children:
-            blocks += [Text(f"{heading} predicts", "heading"), Diagram(box(model.tau, "linear", model.tree))]
+            heading = say("{percentile}: the tree that predicts", percentile=percentile(model.tau))
+            blocks += [Text(heading, "heading"), Diagram(box(model.tau, "linear", model.tree))]
+        elif selector.children:
+            blocks.append(Text(say("One linear model of these variables serves all rows."), "aside"))
         else:
-            one = "One linear model of these variables" if selector.children else "Nothing is selected, so one value"
-            blocks.append(Text(f"{one} serves all rows.", "aside"))
+            blocks.append(Text(say("Nothing is selected, so one value serves all rows."), "aside"))
     return blocks

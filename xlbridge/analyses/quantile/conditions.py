@@ -1,4 +1,4 @@
-"""A tree's splits in words."""
+"""A tree's splits as conditions. They are values in the tables, so they are always in English."""
 
 from collections.abc import Sequence
 from math import floor, isinf, log10

@@ -3,7 +3,7 @@
 from time import monotonic
 
 from xlbridge.core import progress
-from xlbridge.core.text import counted
+from xlbridge.core.messages import say, say_counted
 
 _SECONDS_TO_JUDGE = 5
 _LONG_MINUTES = 3
@@ -21,12 +21,13 @@ class Countdown:
         """A tree takes two stages, which last about as long as each other."""
         self._start = monotonic() if self._start is None else self._start
         self._done += stages / (2 * self._trees)
-        task = f"Growing {counted(self._trees, 'tree')}{self._outlook(monotonic() - self._start)}"
-        progress.announce(task, min(self._done, 1))
+        progress.announce(self._task(monotonic() - self._start), min(self._done, 1))
 
-    def _outlook(self, seconds: float) -> str:
+    def _task(self, seconds: float) -> str:
+        task = say_counted("Growing {n:,} tree", "Growing {n:,} trees", self._trees)
         minutes = round(seconds * (1 / self._done - 1) / 60) if self._done and seconds > _SECONDS_TO_JUDGE else 0
         if minutes < 1:
-            return ""
-        advice = " (quicker with 0 resamples)" if self._resamples and minutes >= _LONG_MINUTES else ""
-        return f", about {minutes} min left{advice}"
+            return task
+        if self._resamples and minutes >= _LONG_MINUTES:
+            return say("{task}, about {minutes} min left (quicker with 0 resamples)", task=task, minutes=minutes)
+        return say("{task}, about {minutes} min left", task=task, minutes=minutes)

@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from xlbridge.analyses.quantile import findings, tables
 from xlbridge.analyses.quantile.countdown import Countdown
 from xlbridge.analyses.quantile.inputs.cases import new_cases
 from xlbridge.analyses.quantile.inputs.observations import Observations
@@ -23,6 +22,7 @@ from xlbridge.analyses.quantile.maths.stages import Stages, Task
 from xlbridge.analyses.quantile.maths.tree import Node
 from xlbridge.core import progress
 from xlbridge.core.arrays import Array
+from xlbridge.core.messages import say
 from xlbridge.core.results import Result, table
 from xlbridge.tables.places import place_of
 from xlbridge.tables.table import Table
@@ -43,14 +43,28 @@ class QuantileChoices:
 class QuantileResult(Result):
     """`new_rows` are the rows to predict. Without them, those of the input are."""
 
-    selection = table(tables.selection)
-    nodes = table(tables.nodes)
-    tests = table(tables.tests)
-    estimates = table(tables.estimates)
-    coefficients = table(tables.coefficients)
-    fit = table(tables.fit)
-    predictions = table(tables.predictions)
-    formulas = table(tables.formulas)
+    selection = table(
+        "Whether each variable is selected at each quantile, and in what share of folds. The selected come first."
+    )
+    nodes = table(
+        "Each node of the pruned trees. The children of node k are 2k and 2k + 1. `quantile` is that of its rows."
+    )
+    tests = table(
+        "The sign tests in each node of the constant trees, the best first. A `partner` made it best as a pair."
+    )
+    estimates = table("`coefficients` without the standard errors, which take two more fits.")
+    coefficients = table("The model in each leaf. In a tree, `se` takes the selection and the splits as given.")
+    fit = table(
+        "Each model's summed check loss. `cv_loss` is its mean on held-out rows, with the standard error `cv_se`. "
+        "`coverage` is the share of held-out rows at or below their prediction, which should be near tau."
+    )
+    predictions = table(
+        "Each row's quantiles. Where the models cross, their values are put in order, and `reordered` is true."
+    )
+    formulas = table(
+        "Spreadsheet formulas for the input's first row. `scope` is a `leaf`, a whole `tree`, or the `prediction`, "
+        "which also keeps the quantiles in order. One that is too long for a spreadsheet is missing."
+    )
 
     def __init__(self, data: Observations, choices: QuantileChoices, new_rows: Table | None = None) -> None:
         self.data, self.choices, self.new_rows = data, choices, new_rows
@@ -58,12 +72,12 @@ class QuantileResult(Result):
         countdown = Countdown(len(choices.taus), choices.resamples)
         jobs = choices.jobs if choices.resamples else 1  # so a formula starts no process
         self._stages = Stages(data.predictors, data.response, choices.se_rule, choices.seed, countdown.advance, jobs)
-        super().__init__(self._settings(), data.notes + findings.notes(self), data.origin.file)
+        super().__init__(self._settings(), data.notes, data.origin.file)
         self.cases = data.cases
+        self.case_notes: list[str] = []
         if new_rows:
             needed = set().union(*(model.used for model in self.models))
-            self.cases, notes = new_cases(new_rows, data.variables, needed)
-            self.notes += notes
+            self.cases, self.case_notes = new_cases(new_rows, data.variables, needed)
 
     @property
     def table_names(self) -> tuple[str, ...]:
@@ -102,7 +116,9 @@ class QuantileResult(Result):
         if not self.choices.resamples:
             return {}
         trees = {"tree": self._resampled_trees[0]} if self.is_tree else {}
-        linear = self._folds.linear(lambda share: progress.announce("Trying linear models on held-out rows", share))
+        linear = self._folds.linear(
+            lambda share: progress.announce(say("Trying linear models on held-out rows"), share)
+        )
         return trees | ({"linear": linear} if linear else {}) | {"constant": self._folds.constant()}
 
     @cached_property

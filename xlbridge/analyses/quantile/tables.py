@@ -1,22 +1,17 @@
 """The tables of a quantile model."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from xlbridge.analyses.quantile import conditions, pasting
 from xlbridge.analyses.quantile.inputs.variables import term_name
 from xlbridge.analyses.quantile.maths.loss import check_loss, sample_quantile
+from xlbridge.analyses.quantile.result import QuantileResult
 from xlbridge.core.arrays import Columns, from_rows, with_gaps
-
-if TYPE_CHECKING:
-    from xlbridge.analyses.quantile.result import QuantileResult
 
 INTERCEPT = "(Intercept)"
 
 
-def selection(result: "QuantileResult") -> Columns:
-    """Whether each variable is selected at each quantile, and in what share of folds. The selected come first."""
+def selection_table(result: QuantileResult) -> Columns:
     rows = [
         (tau, variable.name, at in selected, frequencies[at])
         for tau, selected, frequencies in zip(result.choices.taus, result.selected, result.frequencies, strict=True)
@@ -26,8 +21,7 @@ def selection(result: "QuantileResult") -> Columns:
     return from_rows(rows, tau=float, variable=str, selected=bool, frequency=float)
 
 
-def nodes(result: "QuantileResult") -> Columns:
-    """Each node of the pruned trees. The children of node k are 2k and 2k + 1. `quantile` is that of its rows."""
+def nodes_table(result: QuantileResult) -> Columns:
     rows, variables = [], result.data.variables
     for model in result.models:
         for stage, tree in (("constant", model.selector), ("linear", model.tree)):
@@ -39,8 +33,7 @@ def nodes(result: "QuantileResult") -> Columns:
     return from_rows(rows, tau=float, stage=str, node=int, condition=str, n=int, quantile=float, leaf=bool, split=str)
 
 
-def tests(result: "QuantileResult") -> Columns:
-    """The sign tests in each node of the constant trees, the best first. A `partner` made it best as a pair."""
+def tests_table(result: QuantileResult) -> Columns:
     rows, names = [], [variable.name for variable in result.data.variables]
     for tau, tree in zip(result.choices.taus, result.selectors, strict=False):
         for number, tests in ((node.number, node.tests) for node in tree.walk() if node.tests):
@@ -53,8 +46,7 @@ def tests(result: "QuantileResult") -> Columns:
     return from_rows(rows, tau=float, node=int, variable=str, **kinds)
 
 
-def estimates(result: "QuantileResult") -> Columns:
-    """`coefficients` without the standard errors, which take two more fits."""
+def estimates_table(result: QuantileResult) -> Columns:
     rows = [
         (model.tau, leaf.number, name, value)
         for model in result.models
@@ -68,19 +60,14 @@ def estimates(result: "QuantileResult") -> Columns:
     return from_rows(rows, tau=float, node=int, term=str, estimate=float)
 
 
-def coefficients(result: "QuantileResult") -> Columns:
-    """The model in each leaf. In a tree, `se` takes the selection and the splits as given."""
+def coefficients_table(result: QuantileResult) -> Columns:
     errors = [
         model.fitters[leaf.number].standard_errors(model.tau) for model in result.models for leaf in model.tree.leaves()
     ]
     return result.columns("estimates") | {"se": np.concatenate(errors)}
 
 
-def fit(result: "QuantileResult") -> Columns:
-    """Each model's summed check loss. `cv_loss` is its mean on held-out rows, with the standard error `cv_se`.
-
-    `coverage` is the share of held-out rows at or below their prediction, which should be near tau.
-    """
+def fit_table(result: QuantileResult) -> Columns:
     rows, response = [], result.data.response
     for at, model in enumerate(result.models):
         objectives = {result.choices.model: model.objective}
@@ -96,8 +83,7 @@ def fit(result: "QuantileResult") -> Columns:
     return from_rows(rows, tau=float, model=str, objective=float, cv_loss=float, cv_se=float, coverage=float)
 
 
-def predictions(result: "QuantileResult") -> Columns:
-    """Each row's quantiles. Where the models cross, their values are put in order, and `reordered` is true."""
+def predictions_table(result: QuantileResult) -> Columns:
     own, ordered = result.predicted.own, result.predicted.ordered
     return {
         "row": np.repeat(np.arange(1, own.shape[1] + 1), len(own)),
@@ -108,10 +94,7 @@ def predictions(result: "QuantileResult") -> Columns:
     }
 
 
-def formulas(result: "QuantileResult") -> Columns:
-    """Spreadsheet formulas for the input's first row. `scope` is a `leaf`, a whole `tree`, or the `prediction`,
-    which also keeps the quantiles in order. One that is too long for a spreadsheet is missing.
-    """
+def formulas_table(result: QuantileResult) -> Columns:
     rows = pasting.formulas(
         result.models, result.data.variables, result.data.cases.predictors.has_gaps, result.data.first_row
     )

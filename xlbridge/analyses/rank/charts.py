@@ -3,6 +3,7 @@
 import numpy as np
 
 from xlbridge.core.arrays import Columns, text_column
+from xlbridge.core.messages import say
 from xlbridge.core.text import shortened
 from xlbridge.report import palette
 from xlbridge.report.formats import FIGURE
@@ -13,18 +14,24 @@ _HIGHEST, _LOWEST = 20, 10
 
 def abilities(ranking: Columns) -> Chart:
     size = int((ranking["group"] == 1).sum())
-    shown, title = np.arange(size), "Abilities, with 95% intervals"
+    shown, title = np.arange(size), say("Abilities, with 95% intervals")
     if size > _HIGHEST + _LOWEST:
         shown = np.concatenate([shown[:_HIGHEST], shown[-_LOWEST:]])
-        title = f"The {_HIGHEST} highest and {_LOWEST} lowest of {size:,}, with 95% intervals"
-    title += ", in the largest group" * (size < len(ranking["group"]))
+        title = say(
+            "The {highest} highest and {lowest} lowest of {n:,}, with 95% intervals",
+            highest=_HIGHEST,
+            lowest=_LOWEST,
+            n=size,
+        )
+    if size < len(ranking["group"]):
+        title = say("{title}, in the largest group", title=title)
     labels = Field(
-        "Item", text_column([f"{ranking['rank'][at]}. {shortened(ranking['item'][at], 40)}" for at in shown])
+        say("Item"), text_column([f"{ranking['rank'][at]}. {shortened(ranking['item'][at], 40)}" for at in shown])
     )
-    margin = Field("Margin", (ranking["high"] - ranking["ability"])[shown], FIGURE)
-    bars = [Series(Field("Ability", ranking["ability"][shown], FIGURE), palette.HIGH_TINT, None, margin)]
+    margin = Field(say("Margin"), (ranking["high"] - ranking["ability"])[shown], FIGURE)
+    bars = [Series(Field(say("Ability"), ranking["ability"][shown], FIGURE), palette.HIGH_TINT, None, margin)]
     limits, step = _scale(ranking["low"][shown].min(), ranking["high"][shown].max())
-    return Chart("bars", title, labels, bars, "Item", "Ability (0 is average)", "0.0", limits, step)
+    return Chart("bars", title, labels, bars, say("Item"), say("Ability (0 is average)"), "0.0", limits, step)
 
 
 def _scale(low: float, high: float) -> tuple[tuple[float, float], float]:

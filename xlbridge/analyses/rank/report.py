@@ -8,18 +8,14 @@ from xlbridge.analyses.rank import charts, findings
 from xlbridge.analyses.rank.maths.comparisons import FOLDS
 from xlbridge.analyses.rank.result import RankingResult
 from xlbridge.core.arrays import Array, Columns, text_column
-from xlbridge.core.text import counted
+from xlbridge.core.messages import say, say_counted, sentences
 from xlbridge.report import formats
 from xlbridge.report.formats import CODE, COUNT, FIGURE, FINE, SHARE
 from xlbridge.report.frame import Topic, result_sheets, section
 from xlbridge.report.model import Block, Field, Report, Table
+from xlbridge.report.text import lines
 
 _MOST_MOVERS = 12
-_METHODS = {
-    "plain": "Plain Bradley-Terry, by maximum likelihood",
-    "mixed": "Mixed Bradley-Terry, with estimated Gaussian priors",
-    "lasso": "Bradley-Terry with a lasso penalty",
-}
 
 
 def build(result: RankingResult) -> Report:
@@ -28,30 +24,33 @@ def build(result: RankingResult) -> Report:
         topics.append(_tastes(result))
     if result.study.raters:
         topics.append(_raters(result))
-    return result_sheets("Ranking", "", [*topics, _model(result)], _settings(result), result.notes)
+    return result_sheets(say("Ranking"), "", [*topics, _model(result)], _settings(result), result.notes)
 
 
-def glance(result: RankingResult) -> Table:
+def glance(result: RankingResult) -> list[str]:
+    return lines(Table(_main_fields(result)))
+
+
+def _main_fields(result: RankingResult) -> list[Field]:
     ranking = result.columns("ranking")
-    fields = [
-        Field("Item", ranking["item"]),
-        *([Field("Group", ranking["group"], CODE)] if result.found.groups.any() else []),
-        Field("Rank", ranking["rank"], COUNT, key=True),
-        Field("Best", ranking["rank_low"], COUNT, "Possible rank"),
-        Field("Worst", ranking["rank_high"], COUNT, "Possible rank"),
+    return [
+        Field(say("Item"), ranking["item"]),
+        *([Field(say("Group"), ranking["group"], CODE)] if result.found.groups.any() else []),
+        Field(say("Rank"), ranking["rank"], COUNT, key=True),
+        Field(say("Best"), ranking["rank_low"], COUNT, say("Possible rank")),
+        Field(say("Worst"), ranking["rank_high"], COUNT, say("Possible rank")),
         Field(
-            "Ability",
+            say("Ability"),
             ranking["ability"].round(9) + 0.0,
             FIGURE,
             colours=formats.around_zero(ranking["ability"]),
             key=True,
         ),
-        Field("Lower", ranking["low"], FIGURE, "95% interval"),
-        Field("Upper", ranking["high"], FIGURE, "95% interval"),
-        _counts("Wins", ranking["wins"]),
-        _counts("Comparisons", ranking["comparisons"]),
+        Field(say("Lower"), ranking["low"], FIGURE, say("95% interval")),
+        Field(say("Upper"), ranking["high"], FIGURE, say("95% interval")),
+        _counts(say("Wins"), ranking["wins"]),
+        _counts(say("Comparisons"), ranking["comparisons"]),
     ]
-    return Table(fields)
 
 
 def _counts(header: str, values: Array) -> Field:
@@ -60,58 +59,94 @@ def _counts(header: str, values: Array) -> Field:
 
 def _settings(result: RankingResult) -> dict[str, str | None]:
     settings, rows = result.settings, result.study.comparisons
-    by = f" by {counted(rows.n_raters, 'rater')}" * bool(result.study.raters)
+    if settings["model"] == "plain":
+        method = say("Plain Bradley-Terry, by maximum likelihood")
+    elif settings["model"] == "mixed":
+        method = say("Mixed Bradley-Terry, with estimated Gaussian priors")
+    else:
+        method = say("Bradley-Terry with a lasso penalty of {penalty:.3g}", penalty=settings["penalty"])
+    if result.study.raters:
+        data = say_counted(
+            "{comparisons:,.10g} comparisons of {items:,} items by {n:,} rater",
+            "{comparisons:,.10g} comparisons of {items:,} items by {n:,} raters",
+            rows.n_raters,
+            comparisons=rows.count.sum(),
+            items=rows.n_items,
+        )
+    else:
+        data = say(
+            "{comparisons:,.10g} comparisons of {items:,} items", comparisons=rows.count.sum(), items=rows.n_items
+        )
     return {
-        "Method": _METHODS[settings["model"]] + (f" of {settings['penalty']:.3g}" if "penalty" in settings else ""),
-        "Data": f"{rows.count.sum():,.10g} comparisons of {rows.n_items:,} items{by}",
-        "Ties": "Davidson's model" if settings["ties"] == "davidson" else "Half a win each",
-        "Home": "Advantage allowed for" if settings["home"] else None,
-        "Seed": str(settings["seed"]),
-        "Source": result.source,
-        "Items": settings["items"],
-        "Raters": settings["raters"],
+        say("Method"): method,
+        say("Data"): data,
+        say("Ties"): say("Davidson's model") if settings["ties"] == "davidson" else say("Half a win each"),
+        say("Home"): say("Advantage allowed for") if settings["home"] else None,
+        say("Seed"): str(settings["seed"]),
+        say("Source"): result.source,
+        say("Items"): settings["items"],
+        say("Raters"): settings["raters"],
     }
 
 
 def _ranking(result: RankingResult) -> Topic:
     ranking = result.columns("ranking")
     fields = [
-        *glance(result).fields,
-        Field("SE", ranking["se"], FIGURE),
-        *([Field("SE by rater", ranking["se_rater"], FIGURE)] if result.found.rater_errors is not None else []),
-        *([Field("Intrinsic", ranking["intrinsic"], FIGURE)] if result.model.terms.items else []),
-        *([Field("Plain rank", ranking["plain_rank"], COUNT)] if "plain_rank" in ranking else []),
+        *_main_fields(result),
+        Field(say("SE"), ranking["se"], FIGURE),
+        *([Field(say("SE by rater"), ranking["se_rater"], FIGURE)] if result.found.rater_errors is not None else []),
+        *([Field(say("Intrinsic"), ranking["intrinsic"], FIGURE)] if result.model.terms.items else []),
+        *([Field(say("Plain rank"), ranking["plain_rank"], COUNT)] if "plain_rank" in ranking else []),
     ]
     shown = {name for field in fields for name in (field.header, field.group)}
     terms = {name: text for name, text in _terms(result).items() if name in shown}
-    return Topic("Ranking", "", result.finding, [Table(fields, frozen=1)], terms)
+    return Topic(say("Ranking"), "", result.finding, [Table(fields, frozen=1)], terms)
 
 
 def _terms(result: RankingResult) -> dict[str, str]:
+    if result.model.has_tastes:
+        ability = say("How strongly the item is preferred by the average rater; 0 is average.")
+    else:
+        ability = say("How strongly the item is preferred; 0 is average.")
+    scale = say(
+        "An item that is 1 ahead of another is preferred 73 times in 100, ties aside, and at 2 ahead 88 times "
+        "(the scale is log-odds)."
+    )
+    if result.model.method == "lasso":
+        error = say("The lasso's root mean square error, as the mixed model judges it.")
+    else:
+        error = say("The standard error of the ability.")
     return {
-        "Group": "Items of different groups were never compared, even indirectly. Ranks count within a group.",
-        "Possible rank": "From just behind the items that are clearly better, to just ahead of those that are clearly "
-        "worse. Two items differ clearly if their intervals do not overlap.",
-        "Ability": f"How strongly the item is preferred{' by the average rater' * result.model.has_tastes}; "
-        "0 is average. An item that is 1 ahead of another is preferred 73 times in 100, ties aside, and at 2 ahead "
-        "88 times (the scale is log-odds).",
-        "95% interval": "Where the true ability may well lie. More comparisons make it narrower.",
-        "Wins": "A tie counts as half a win.",
-        "SE": "The lasso's root mean square error, as the mixed model judges it."
-        if result.model.method == "lasso"
-        else "The standard error of the ability.",
-        "SE by rater": "The standard error once each rater counts as one witness. The interval uses the larger one.",
-        "Intrinsic": "The part of the ability that the item's features (its covariates) do not explain. The data "
-        "alone cannot split the two, so rank by ability.",
-        "Plain rank": "The rank if the items' features and the raters' tastes are ignored.",
+        say("Group"): say(
+            "Items of different groups were never compared, even indirectly. Ranks count within a group."
+        ),
+        say("Possible rank"): say(
+            "From just behind the items that are clearly better, to just ahead of those that are clearly "
+            "worse. Two items differ clearly if their intervals do not overlap."
+        ),
+        say("Ability"): sentences([ability, scale]),
+        say("95% interval"): say("Where the true ability may well lie. More comparisons make it narrower."),
+        say("Wins"): say("A tie counts as half a win."),
+        say("SE"): error,
+        say("SE by rater"): say(
+            "The standard error once each rater counts as one witness. The interval uses the larger one."
+        ),
+        say("Intrinsic"): say(
+            "The part of the ability that the item's features (its covariates) do not explain. The data "
+            "alone cannot split the two, so rank by ability."
+        ),
+        say("Plain rank"): say("The rank if the items' features and the raters' tastes are ignored."),
     }
 
 
 def _chart(result: RankingResult) -> Topic:
     ranking, terms = result.columns("ranking"), _terms(result)
     movers = _movers(ranking) if result.model.has_tastes else []
-    used = {name: terms[name] for name in ("Ability", "95% interval", *["Plain rank"] * bool(movers))}
-    return Topic("Ranking chart", "in a chart", result.finding, [charts.abilities(ranking), *movers], used)
+    names = [say("Ability"), say("95% interval")]
+    if movers:
+        names.append(say("Plain rank"))
+    used: dict[str, str] = {name: terms[name] for name in names}
+    return Topic(say("Ranking chart"), say("in a chart"), result.finding, [charts.abilities(ranking), *movers], used)
 
 
 def _movers(ranking: Columns) -> list[Block]:
@@ -121,12 +156,12 @@ def _movers(ranking: Columns) -> list[Block]:
         return []
     moved = moved[np.argsort(-gains[moved], kind="stable")]
     fields = [
-        Field("Item", ranking["item"][moved]),
-        Field("Plain rank", ranking["plain_rank"][moved], COUNT),
-        Field("Rank", ranking["rank"][moved], COUNT, key=True),
-        Field("Places gained", gains[moved], "+#,##0;-#,##0;0", colours=formats.around_zero(gains)),
+        Field(say("Item"), ranking["item"][moved]),
+        Field(say("Plain rank"), ranking["plain_rank"][moved], COUNT),
+        Field(say("Rank"), ranking["rank"][moved], COUNT, key=True),
+        Field(say("Places gained"), gains[moved], "+#,##0;-#,##0;0", colours=formats.around_zero(gains)),
     ]
-    return section("Who moved most once the raters' tastes were taken out", fields)
+    return section(say("Who moved most once the raters' tastes were taken out"), fields)
 
 
 def _tastes(result: RankingResult) -> Topic:
@@ -136,16 +171,26 @@ def _tastes(result: RankingResult) -> Topic:
     scaled = result.found.estimates.delta * np.outer(spreads, raters.values.std(axis=0))
     colours = formats.around_zero(scaled)
     fields = [
-        Field("Items with" if items else "Item", text_column(result.features)),
-        *(Field(term, line, FIGURE, "Raters with", colours) for term, line in zip(raters.terms, scaled.T, strict=True)),
+        Field(say("Items with") if items else say("Item"), text_column(result.features)),
+        *(
+            Field(term, line, FIGURE, say("Raters with"), colours)
+            for term, line in zip(raters.terms, scaled.T, strict=True)
+        ),
     ]
-    terms = {
-        "Each cell": "How much more ability an item has in the eyes of a rater who is one standard deviation higher "
-        f"in the column's trait{', if the item is one higher in the feature of the row' * bool(items)}. The sheet "
-        "Ranking model has the same effects in their own units, and says which are clear."
-    }
-    body: list[Block] = [formats.diverging_legend("like it less", "like it more"), Table(fields, frozen=1)]
-    return Topic("Ranking tastes", "who likes what", findings.of_tastes(result, scaled), body, terms)
+    if items:
+        cell = say(
+            "How much more ability an item has in the eyes of a rater who is one standard deviation higher in the "
+            "column's trait, if the item is one higher in the feature of the row."
+        )
+    else:
+        cell = say(
+            "How much more ability an item has in the eyes of a rater who is one standard deviation higher in the "
+            "column's trait."
+        )
+    elsewhere = say("The sheet Ranking model has the same effects in their own units, and says which are clear.")
+    terms: dict[str, str] = {say("Each cell"): sentences([cell, elsewhere])}
+    body: list[Block] = [formats.diverging_legend(say("like it less"), say("like it more")), Table(fields, frozen=1)]
+    return Topic(say("Ranking tastes"), say("who likes what"), findings.of_tastes(result, scaled), body, terms)
 
 
 def _raters(result: RankingResult) -> Topic:
@@ -153,49 +198,72 @@ def _raters(result: RankingResult) -> Topic:
     order = np.argsort(-raters["agreement"], kind="stable")
     names, agreement = raters["rater"][order], raters["agreement"][order]
     fields = [
-        Field("Rater", names),
-        _counts("Comparisons", raters["comparisons"][order]),
-        Field("Agreement", agreement, SHARE, colours=formats.diverging(0, 0.5, 1), key=True),
+        Field(say("Rater"), names),
+        _counts(say("Comparisons"), raters["comparisons"][order]),
+        Field(say("Agreement"), agreement, SHARE, colours=formats.diverging(0, 0.5, 1), key=True),
     ]
-    terms = {
-        "Agreement": "The share of a rater's comparisons that went to the higher-ranked item, with a tie as half. "
-        "Guessing gives about 50%. A low share may mean a taste of one's own, or carelessness."
+    terms: dict[str, str] = {
+        say("Agreement"): say(
+            "The share of a rater's comparisons that went to the higher-ranked item, with a tie as half. "
+            "Guessing gives about 50%. A low share may mean a taste of one's own, or carelessness."
+        )
     }
     finding = findings.of_raters(names, agreement)
-    return Topic("Ranking raters", "how far each rater agrees", finding, [Table(fields, frozen=1)], terms)
+    return Topic(say("Ranking raters"), say("how far each rater agrees"), finding, [Table(fields, frozen=1)], terms)
 
 
 def _model(result: RankingResult) -> Topic:
     fit, effects = result.columns("fit"), result.columns("coefficients")
     models = [
-        Field("Model", fit["model"]),
-        Field("Log-likelihood", fit["log_likelihood"], f"{COUNT}.0"),
-        Field("Log loss", fit["cv_log_loss"], FINE, key=True),
+        Field(say("Model"), fit["model"]),
+        Field(say("Log-likelihood"), fit["log_likelihood"], f"{COUNT}.0"),
+        Field(say("Log loss"), fit["cv_log_loss"], FINE, key=True),
     ]
     guessing = log(3 if result.model.terms.davidson else 2)
-    terms = {"Model": findings.ON_MODELS} if len(fit["model"]) > 1 else {}
+    terms: dict[str, str] = (
+        {
+            say("Model"): say(
+                "'plain' gives each item one ability. The others also use the items' features and, unless marked "
+                "'items only', the raters' tastes."
+            )
+        }
+        if len(fit["model"]) > 1
+        else {}
+    )
     terms |= {
-        "Log-likelihood": "How well the model fits the comparisons that it has seen. Nearer zero is better.",
-        "Log loss": f"Its error on comparisons that it has not seen, by {FOLDS}-fold cross-validation. Lower is "
-        f"better, and guessing scores {guessing:.3f}.",
+        say("Log-likelihood"): say("How well the model fits the comparisons that it has seen. Nearer zero is better."),
+        say("Log loss"): say(
+            "Its error on comparisons that it has not seen, by {folds}-fold cross-validation. Lower is better, and "
+            "guessing scores {guessing:.3f}.",
+            folds=FOLDS,
+            guessing=guessing,
+        ),
     }
     body: list[Block] = [Table(models)]
     if len(effects["term"]):
         fields = [
-            Field("Term", effects["term"]),
-            Field("Kind", effects["kind"]),
+            Field(say("Term"), effects["term"]),
+            Field(say("Kind"), effects["kind"]),
             *formats.effects(effects["estimate"], effects["se"]),
         ]
-        body += section("Effects", fields)
+        body += section(say("Effects"), fields)
         terms |= _effect_terms(effects["kind"], result.found.nu) | formats.CLEAR
-    return Topic("Ranking model", "the model behind it", findings.of_fit(fit, guessing), body, terms)
+    return Topic(say("Ranking model"), say("the model behind it"), findings.of_fit(fit, guessing), body, terms)
 
 
 def _effect_terms(kinds: Array, nu: float) -> dict[str, str]:
-    meanings = {
-        "item": "The ability gained for each unit of a feature, or by the level in square brackets against the first.",
-        "interaction": "How much that gain grows for each unit of the rater's trait.",
-        "home": "The ability gained by playing at home, or by being shown first.",
-        "tie": f"The log of Davidson's ν. Equal items tie {nu / (2 + nu):.0%} of the time; 0 would mean a third.",
-    }
-    return {kind.capitalize(): text for kind, text in meanings.items() if kind in kinds}
+    terms: dict[str, str] = {}
+    if "item" in kinds:
+        terms[say("Item")] = say(
+            "The ability gained for each unit of a feature, or by the level in square brackets against the first."
+        )
+    if "interaction" in kinds:
+        terms[say("Interaction")] = say("How much that gain grows for each unit of the rater's trait.")
+    if "home" in kinds:
+        terms[say("Home")] = say("The ability gained by playing at home, or by being shown first.")
+    if "tie" in kinds:
+        terms[say("Tie")] = say(
+            "The log of Davidson's ν. Equal items tie {share:.0%} of the time; 0 would mean a third.",
+            share=nu / (2 + nu),
+        )
+    return terms

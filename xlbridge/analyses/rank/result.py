@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from xlbridge.analyses.rank import findings
 from xlbridge.analyses.rank.inputs.names import Names
 from xlbridge.analyses.rank.inputs.study import Study
 from xlbridge.analyses.rank.maths import algebra, fitting, likelihood
@@ -15,6 +14,7 @@ from xlbridge.analyses.rank.maths.model import Estimates, Fit
 from xlbridge.analyses.rank.maths.ranks import rank_bounds, ranks
 from xlbridge.core.arrays import Z95, Array, Columns, text_column
 from xlbridge.core.errors import InputError
+from xlbridge.core.messages import say
 from xlbridge.core.results import Result, table
 from xlbridge.core.text import quoted
 from xlbridge.tables.cells import label_key
@@ -40,7 +40,7 @@ class RankingResult(Result):
             **{name: study.places.get(name) for name in ("items", "raters")},
             "layout": study.layout,
         }
-        super().__init__(settings, study.notes + findings.notes(study, model, self.found), study.table.origin.file)
+        super().__init__(settings, study.notes, study.table.origin.file)
 
     @property
     def table_names(self) -> tuple[str, ...]:
@@ -55,13 +55,21 @@ class RankingResult(Result):
         a, b = (_numbers(each, self.study.items, "item") for each in (item_a, item_b))
         who = None if rater is None else _numbers(rater, self.study.raters, "rater")
         if home and not self.settings["home"]:
-            raise InputError("This model has no home advantage; rank again with home=True")
+            raise InputError(say("this model has no home advantage"), say("rank again with home=True"))
         if len({len(each) for each in (a, b, who) if each is not None and each.ndim}) > 1:
-            raise InputError("The sequences of items and raters differ in length; give one entry a pair in each")
+            raise InputError(
+                say("the sequences of items and raters differ in length"), say("give one entry a pair in each")
+            )
         a, b = np.broadcast_arrays(a, b)
-        for at in np.flatnonzero(self.found.groups[a] != self.found.groups[b])[:1]:
-            first, second = (quoted(self.study.items.names[each.flat[at]]) for each in (a, b))
-            raise InputError(f"{first} and {second} are in groups that never met, so nothing says which is better")
+        if len(apart := np.flatnonzero(self.found.groups[a] != self.found.groups[b])):
+            first, second = (quoted(self.study.items.names[each.flat[apart[0]]]) for each in (a, b))
+            raise InputError(
+                say(
+                    "{first} and {second} are in groups that never met, so nothing says which is better",
+                    first=first,
+                    second=second,
+                )
+            )
         chance = likelihood.chances(self.found.log_odds(a, b, who, np.array(float(home))), self.found.nu)[0]
         return chance if chance.ndim else float(chance)
 
@@ -144,7 +152,7 @@ class RankingResult(Result):
         fits = [
             self.found,
             *(model.fit(rows, rough=True) for model in models[1:-1]),
-            *[self._plain] * (len(models) > 1),
+            *([self._plain] if len(models) > 1 else []),
         ]
         settled = [replace(model, penalty=found.penalty) for model, found in zip(models, fits, strict=True)]
         return {
@@ -170,5 +178,9 @@ def _numbers(given: Any, known: Names | None, what: str) -> Array:
     labels, places = Labels.of(names.ravel().tolist()), known.places if known else {}
     for name in labels.names:
         if label_key(name) not in places:
-            raise InputError(f"No {what} of this ranking is named {quoted(name)}; check its spelling")
+            if what == "item":
+                problem = say("no item of this ranking is named {name}", name=quoted(name))
+            else:
+                problem = say("no rater of this ranking is named {name}", name=quoted(name))
+            raise InputError(problem, say("check its spelling"))
     return np.array([places[label_key(name)] for name in labels.names], int)[labels.codes].reshape(names.shape)

@@ -6,6 +6,7 @@ import numpy as np
 
 from xlbridge.analyses.rules.induction import RulesOutcome
 from xlbridge.core.arrays import text_column
+from xlbridge.core.messages import say
 from xlbridge.core.text import shortened
 from xlbridge.report import palette
 from xlbridge.report.model import Block, Chart, Field, Series, Text
@@ -15,7 +16,9 @@ _FEWEST_CHARTED = 3  # in a smaller class, any rule at all has a high coverage
 _UNSIGNED = "0.00;0.00"  # the left side is below zero only so that its bars point left
 
 
-def scores(outcome: RulesOutcome, towards: Sequence[int], away: Sequence[int], names: tuple[str, str]) -> list[Block]:
+def score_chart(
+    outcome: RulesOutcome, towards: Sequence[int], away: Sequence[int], names: tuple[str, str]
+) -> list[Block]:
     """Bars to the right for the classes `towards`, and to the left for those `away`."""
     induction = outcome.induction
     sides = np.zeros((2, len(induction.table.conditions)))
@@ -29,12 +32,20 @@ def scores(outcome: RulesOutcome, towards: Sequence[int], away: Sequence[int], n
     if not len(leading):
         return []
     shown = leading[np.argsort(sides[1, leading] - sides[0, leading], kind="stable")]
-    values = Field("Value", text_column([shortened(induction.condition_texts[at], 50) for at in shown]))
-    right = Field(shortened(names[0], 40), sides[0, shown], _UNSIGNED, "Score")
-    left = Field(shortened(names[1], 40), 0 - sides[1, shown], _UNSIGNED, "Score")
+    values = Field(say("Value"), text_column([shortened(induction.condition_texts[at], 50) for at in shown]))
+    right = Field(shortened(names[0], 40), sides[0, shown], _UNSIGNED, say("Score"))
+    left = Field(shortened(names[1], 40), 0 - sides[1, shown], _UNSIGNED, say("Score"))
     series = [Series(left, palette.LOW), Series(right, palette.HIGH)]
     chart = Chart(
-        "bars", "The values with the highest scores", values, series, "Value", "Score", "0.0;0.0", (-1, 1), 0.2
+        "bars",
+        say("The values with the highest scores"),
+        values,
+        series,
+        say("Value"),
+        say("Score"),
+        "0.0;0.0",
+        (-1, 1),
+        0.2,
     )
-    aside = Text(f"The chart leaves out classes of fewer than {_FEWEST_CHARTED} samples.", "aside")
+    aside = Text(say("The chart leaves out classes of fewer than {n} samples.", n=_FEWEST_CHARTED), "aside")
     return [chart] if large >= {*towards, *away} else [chart, aside]

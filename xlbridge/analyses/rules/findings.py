@@ -2,16 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from xlbridge.analyses.rules.induction import Induction, RulesOutcome
 from xlbridge.analyses.rules.maths.chance import FEWEST_SHUFFLES
-from xlbridge.core.text import counted, listed, one_line
-
-if TYPE_CHECKING:
-    from xlbridge.analyses.rules.result import RulesResult
+from xlbridge.analyses.rules.result import RulesResult
+from xlbridge.core.messages import say, say_counted, sentences
+from xlbridge.core.text import listed, one_line, with_semicolons
 
 
 @dataclass(frozen=True)
@@ -22,10 +20,12 @@ class Advice:
     support: int
     size: int
 
-    def worded(self, kind: str) -> str:
-        """`kind` names the class, as in 'cheap samples'."""
-        share = "all" if self.support == self.size else f"{self.support:,} of the"
-        return f"{one_line(self.rule, 200)} ({share} {self.size:,} {kind})"
+    def worded(self, samples: str) -> str:
+        """`samples` counts and names the class's samples, as in '6 cheap samples'."""
+        rule = one_line(self.rule, 200)
+        if self.support == self.size:
+            return say("{rule} (all {samples})", rule=rule, samples=samples)
+        return say("{rule} ({n:,} of the {samples})", rule=rule, n=self.support, samples=samples)
 
 
 def advice(outcome: RulesOutcome, each: int, most: int = 2) -> list[Advice]:
@@ -43,68 +43,122 @@ def advice(outcome: RulesOutcome, each: int, most: int = 2) -> list[Advice]:
     return found
 
 
-def use_and_avoid(aim: str, use: Sequence[str], avoid: Sequence[str]) -> str:
-    verbs = [f"{verb} {' or '.join(rules)}" for verb, rules in (("use", use), ("avoid", avoid)) if rules]
-    return f"To {aim}, {' and '.join(verbs)}."
+def use_and_avoid(use: Sequence[str], avoid: Sequence[str]) -> str:
+    """A clause such as 'use A or B and avoid C'. Each side has at most two rules, and one of them may have none."""
+    if not avoid:
+        return say("use {rules}", rules=_either(use))
+    if not use:
+        return say("avoid {rules}", rules=_either(avoid))
+    return say("use {rules} and avoid {others}", rules=_either(use), others=_either(avoid))
 
 
-def overall(result: "RulesResult") -> str:
-    return f"{result.shortfall} {_headline(result.outcome)}".lstrip()
+def _either(rules: Sequence[str]) -> str:
+    """Unlike `listed`, it does not shorten them."""
+    *others, last = rules
+    return say("{others} or {last}", others=_either(others), last=last) if others else last
+
+
+def overall(result: RulesResult) -> str:
+    return sentences([shortfall(result.outcomes), _headline(result.outcome)])
 
 
 def _headline(outcome: RulesOutcome) -> str:
     decision = outcome.induction.table.decision
-    names = [f"{one_line(decision.name)} = {one_line(value)}" for value in decision.values]
     advised = [each for each in outcome.order if outcome.beats_chance(each).any()]
     if not advised:
         return nothing_to_advise([outcome])
     lead, *others = advised
-    use = [each.worded("such samples") for each in advice(outcome, lead)]
-    avoid = [advice(outcome, each)[0].worded(f"that are {one_line(decision.values[each])}") for each in others[:2]]
-    return use_and_avoid(f"get {names[lead]}", use, avoid)
+    use = [each.worded(say("{n:,} such samples", n=each.size)) for each in advice(outcome, lead)]
+    avoid = []
+    for other in others[:2]:
+        widest = advice(outcome, other)[0]
+        avoid.append(
+            widest.worded(say("{n:,} that are {value}", n=widest.size, value=one_line(decision.values[other])))
+        )
+    return say(
+        "To get {decision} = {value}, {advice}.",
+        decision=one_line(decision.name),
+        value=one_line(decision.values[lead]),
+        advice=use_and_avoid(use, avoid),
+    )
 
 
 def nothing_to_advise(outcomes: Sequence[RulesOutcome]) -> str:
     choices = outcomes[0].induction.choices
     found = sum(len(rules.support) for outcome in outcomes for rules in outcome.induction.rules.by_class)
-    rules = f"{counted(found, 'rule')} found"
+    if not found and (choices.max_length or choices.min_coverage):
+        return say("No rule beats chance, as there is none within the limits that were set.")
     if not found:
-        within = " within the limits that were set" * bool(choices.max_length or choices.min_coverage)
-        return f"No rule beats chance, as there is none{within}."
+        return say("No rule beats chance, as there is none.")
     if not choices.shuffles:
-        return f"The {rules} {'was' if found == 1 else 'were'} not tested against chance, so none is recommended."
+        return say_counted(
+            "The {n:,} rule found was not tested against chance, so none is recommended.",
+            "The {n:,} rules found were not tested against chance, so none is recommended.",
+            found,
+        )
     if choices.shuffles < FEWEST_SHUFFLES:
-        return f"No rule beats chance: that takes at least {FEWEST_SHUFFLES} shuffles to show."
-    return f"No rule beats chance: of the {rules}, none covers enough samples to rule out luck."
+        return say("No rule beats chance: that takes at least {n} shuffles to show.", n=FEWEST_SHUFFLES)
+    return say_counted(
+        "No rule beats chance: of the {n:,} rule found, none covers enough samples to rule out luck.",
+        "No rule beats chance: of the {n:,} rules found, none covers enough samples to rule out luck.",
+        found,
+    )
 
 
-def shortfall(inductions: Sequence[Induction]) -> str:
+def shortfall(outcomes: Sequence[RulesOutcome]) -> str:
     """What the budget left out, or '' if nothing."""
+    inductions = [outcome.induction for outcome in outcomes]
     lengths = [each.rules.complete_to for each in inductions if each.rules.complete_to is not None]
     sizes = [each.reducts.complete_to for each in inductions if each.reducts.complete_to is not None]
-    parts = []
+    losses = []
     if lengths:
-        parts.append(f"rules of up to {counted(min(lengths), 'condition')} are complete, and longer ones are missing")
+        losses.append(
+            say_counted(
+                "rules of up to {n:,} condition are complete, and longer ones are missing",
+                "rules of up to {n:,} conditions are complete, and longer ones are missing",
+                min(lengths),
+            )
+        )
     if sizes:
-        parts.append(f"reducts of more than {counted(min(sizes), 'attribute')} may be missing")
-    return f"The search was cut short by its budget: {'; '.join(parts)}." if parts else ""
+        losses.append(
+            say_counted(
+                "reducts of more than {n:,} attribute may be missing",
+                "reducts of more than {n:,} attributes may be missing",
+                min(sizes),
+            )
+        )
+    return say("The search was cut short by its budget: {losses}.", losses=with_semicolons(losses)) if losses else ""
 
 
-def notes(induction: Induction) -> list[str]:
-    """Those on one table's outcome."""
+def notes(result: RulesResult) -> list[str]:
+    return outcome_notes(result.outcome) + result.input_notes
+
+
+def outcome_notes(outcome: RulesOutcome) -> list[str]:
+    induction = outcome.induction
     choices, samples, said = induction.choices, len(induction.table.samples), []
-    if cut := shortfall([induction]):
-        said.append(f"{cut} Use fewer attributes, or raise --min-coverage or --budget.")
+    if cut := shortfall([outcome]):
+        said.append(sentences([cut, say("Use fewer attributes, or raise {--min-coverage} or {--budget}.")]))
     if not induction.can_decide:
         return said
     if contradicted := samples - induction.positive_region:
-        said.append(f"{contradicted:,} of the {samples:,} samples have the same attributes as one in another class.")
-    elif choices.beta:
-        said.append("No samples contradict each other, so --rule-beta changes no rule.")
-    if choices.shuffles and not (test := induction.by_chance).is_exact:
         said.append(
-            f"The budget allowed shuffles for rules of up to {counted(test.length, 'condition')}. A bound stands in "
-            "for longer ones, so the p values are on the high side."
+            say(
+                "{n:,} of the {samples:,} samples have the same attributes as one in another class.",
+                n=contradicted,
+                samples=samples,
+            )
+        )
+    elif choices.beta:
+        said.append(say("No samples contradict each other, so {--rule-beta} changes no rule."))
+    if choices.shuffles and not (test := induction.by_chance).is_exact:
+        allowed = say_counted(
+            "The budget allowed shuffles for rules of up to {n:,} condition.",
+            "The budget allowed shuffles for rules of up to {n:,} conditions.",
+            test.length,
+        )
+        said.append(
+            sentences([allowed, say("A bound stands in for longer ones, so the p values are on the high side.")])
         )
     return said
 
@@ -113,37 +167,59 @@ def of_reducts(inductions: Sequence[Induction]) -> str:
     induction = inductions[0]
     sizes = [len(each.reducts.sets[0]) for each in inductions if each.can_decide and each.reducts.sets]
     if not sizes:
-        return "There are no reducts, since the samples do not fall into different classes."
+        return say("There are no reducts, since the samples do not fall into different classes.")
+    if max(sizes) > min(sizes):
+        return say(
+            "Telling an adjective's classes apart takes {fewest:,} to {most:,} of the attributes.",
+            fewest=min(sizes),
+            most=max(sizes),
+        )
     if len(inductions) > 1:
-        needed = f"{min(sizes):,}" + f" to {max(sizes):,}" * (max(sizes) > min(sizes))
-        return f"Telling an adjective's classes apart takes {needed} of the attributes."
+        return say("Telling an adjective's classes apart takes {n:,} of the attributes.", n=sizes[0])
     names, found = [attribute.name for attribute in induction.table.attributes], induction.reducts
     if not induction.positive_region:
-        return "Every sample is contradicted by another, so no attribute helps to tell the classes apart."
+        return say("Every sample is contradicted by another, so no attribute helps to tell the classes apart.")
     smallest, core = [names[at] for at in found.sets[0]], [names[at] for at in found.core]
     if len(core) == len(names):
-        return "Every attribute is needed to tell the classes apart."
-    enough = (
-        f"{len(smallest):,} of the {len(names):,} attributes {'tells' if len(smallest) == 1 else 'tell'} the classes "
-        f"apart as well as all do: {listed(smallest)}."
+        return say("Every attribute is needed to tell the classes apart.")
+    enough = say_counted(
+        "{n:,} of the {total:,} attributes tells the classes apart as well as all do: {attributes}.",
+        "{n:,} of the {total:,} attributes tell the classes apart as well as all do: {attributes}.",
+        len(smallest),
+        total=len(names),
+        attributes=listed(smallest),
     )
-    return f"{enough} " + (f"No such set can do without {listed(core)}." if core else "None is indispensable.")
+    if not core:
+        return sentences([enough, say("None is indispensable.")])
+    return sentences([enough, say("No such set can do without {attributes}.", attributes=listed(core))])
 
 
 def of_scores(outcome: RulesOutcome) -> str:
-    induction = outcome.induction
-    leaders = [
-        f"{one_line(induction.condition_texts[at], 80)} for {one_line(induction.table.decision.values[each])}"
-        for each in outcome.order
-        for at in list(induction.value_scores[each])[:1]
-    ]
-    opening = f"The highest scores go to {listed(leaders)}." if leaders else "There are no rules to score."
-    return f"{opening} Only rules are tested against chance, not scores."
+    induction, leaders = outcome.induction, []
+    for each in outcome.order:
+        if scores := induction.value_scores[each]:
+            condition = one_line(induction.condition_texts[next(iter(scores))], 80)
+            name = one_line(induction.table.decision.values[each])
+            leaders.append(say("{condition} for {class_name}", condition=condition, class_name=name))
+    if leaders:
+        opening = say("The highest scores go to {conditions}.", conditions=listed(leaders))
+    else:
+        opening = say("There are no rules to score.")
+    return sentences([opening, say("Only rules are tested against chance, not scores.")])
 
 
 def of_all_rules(outcomes: Sequence[RulesOutcome]) -> str:
     flags = [outcome.beats_chance(each) for outcome in outcomes for each in outcome.ruled]
     found, beating = sum(map(len, flags)), sum(int(each.sum()) for each in flags)
-    tested = f", of which {beating:,} beat chance" if beating > 1 else f", of which {beating or 'none'} beats chance"
-    ending = tested if outcomes[0].induction.choices.shuffles else ", not tested against chance"
-    return f"There {'is' if found == 1 else 'are'} {counted(found, 'rule')} with no condition to spare{ending}."
+    if not outcomes[0].induction.choices.shuffles:
+        tested = say("not tested against chance")
+    elif beating:
+        tested = say_counted("of which {n:,} beats chance", "of which {n:,} beat chance", beating)
+    else:
+        tested = say("of which none beats chance")
+    return say_counted(
+        "There is {n:,} rule with no condition to spare, {tested}.",
+        "There are {n:,} rules with no condition to spare, {tested}.",
+        found,
+        tested=tested,
+    )

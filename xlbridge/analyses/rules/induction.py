@@ -16,6 +16,7 @@ from xlbridge.analyses.rules.maths.minimal import Rules, find_rules
 from xlbridge.analyses.rules.maths.reducts import Reducts, find_reducts
 from xlbridge.core import progress
 from xlbridge.core.arrays import Array
+from xlbridge.core.messages import say
 
 
 @dataclass(frozen=True)
@@ -65,7 +66,7 @@ class Induction:
     def reducts(self) -> Reducts:
         if not self.can_decide:
             return Reducts([], [])
-        progress.announce("Finding the reducts")
+        progress.announce(say("Finding the reducts"))
         codes = self.table.codes.take(self.blocks.first, axis=1)
         return find_reducts(codes, self.blocks.decisions, self.choices.new_budget())
 
@@ -77,6 +78,11 @@ class Induction:
         return find_rules(
             table.meets, table.decision.codes, self.blocks, lower, self._least, choices.max_length, choices.new_budget()
         )
+
+    @property
+    def is_complete(self) -> bool:
+        """Whether the budget let both searches run to their end."""
+        return self.rules.complete_to is None and self.reducts.complete_to is None
 
     @cached_property
     def condition_texts(self) -> list[str]:
@@ -107,7 +113,7 @@ class Induction:
         longest = min(limit for limit in limits if limit is not None)
         best, tried = np.zeros((len(self.class_sizes), choices.shuffles), np.int32), 0
         if best.size * len(table.samples) <= 8 * budget.room:
-            progress.announce("Shuffling the decisions")
+            progress.announce(say("Shuffling the decisions"))
             order = np.argsort(self.blocks.of, kind="stable")
             decisions = shuffling.shuffled(
                 table.decision.codes[order], self._units[order], choices.shuffles, choices.seed

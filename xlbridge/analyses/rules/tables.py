@@ -1,6 +1,9 @@
-"""One decision table's outcome as result tables. `class` holds places among the decision's values."""
+"""The tables of design rules. A result's table stacks those of its outcomes.
 
-from collections.abc import Sequence
+In an outcome's own table, `class` holds places among the decision's values.
+"""
+
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -11,11 +14,52 @@ from xlbridge.analyses.rules.maths import bits
 from xlbridge.analyses.rules.maths.approximations import CONTRADICTED
 from xlbridge.analyses.rules.maths.minimal import ClassRules
 from xlbridge.analyses.rules.maths.quantification import Quantification
+from xlbridge.analyses.rules.result import RuleTables
 from xlbridge.core.arrays import Array, Columns, from_rows, stacked, text_column
 
 BEST = 5
 _MOST_NAMED = 50
 _CLASS = {"class": int}
+
+
+def best_rules_table(result: RuleTables) -> Columns:
+    return _stack(result, best_rules)
+
+
+def rules_table(result: RuleTables) -> Columns:
+    return _stack(result, rules_with_samples)
+
+
+def scores_table(result: RuleTables) -> Columns:
+    return _stack(result, scores)
+
+
+def pairs_table(result: RuleTables) -> Columns:
+    return _stack(result, pairs)
+
+
+def reducts_table(result: RuleTables) -> Columns:
+    return _stack(result, lambda outcome: reducts(outcome.induction))
+
+
+def core_table(result: RuleTables) -> Columns:
+    return _stack(result, lambda outcome: core(outcome.induction))
+
+
+def approximations_table(result: RuleTables) -> Columns:
+    return _stack(result, approximations)
+
+
+def contradictions_table(result: RuleTables) -> Columns:
+    return _stack(result, lambda outcome: contradictions(outcome.induction))
+
+
+def overview_table(result: RuleTables) -> Columns:
+    return _stack(result, lambda outcome: overview(outcome.induction))
+
+
+def _stack(result: RuleTables, build: Callable[[RulesOutcome], Columns]) -> Columns:
+    return stacked([result.labelled(number, build(each)) for number, each in enumerate(result.outcomes)])
 
 
 def rules(outcome: RulesOutcome, most: int | None = None) -> Columns:

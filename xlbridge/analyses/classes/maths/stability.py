@@ -6,6 +6,7 @@ import numpy as np
 
 from xlbridge.core import progress
 from xlbridge.core.arrays import Array
+from xlbridge.core.messages import say
 
 _PANELS_AT_A_TIME = 65_536  # so that their counts stay in the processor's cache
 _FEWEST_DRAWS = 16
@@ -32,7 +33,7 @@ def stability(
     same, wanted = np.zeros(samples), classes.astype(np.int8)[:, None]
     batch = max(_PANELS_AT_A_TIME // max(distinct_levels.shape), _FEWEST_DRAWS)
     for done in range(0, resamples, batch):
-        progress.announce("Resampling the raters", done / resamples)
+        progress.announce(say("Resampling the raters"), done / resamples)
         drawn = random.multinomial(len(answers), alike / len(answers), min(batch, resamples - done))
         counts = (gave @ drawn.T.astype(exact_type)).astype(np.int32).reshape(points, samples, -1)
         same += np.einsum("ij->i", classify(counts) == wanted, dtype=np.int32)

@@ -14,6 +14,7 @@ from sklearn.tree import DecisionTreeRegressor
 
 from xlbridge.core import progress
 from xlbridge.core.arrays import Array
+from xlbridge.core.messages import say
 
 FOLDS = 5
 TREES = 100
@@ -52,7 +53,7 @@ def measure(means: Array, seed: int, jobs: int | None) -> Associations:
         for target, (p_values, importances) in enumerate(run(map(delayed(regress), range(size)))):
             others = np.arange(size) != target
             found.p_values[others, target], found.importances[others, target] = p_values, importances
-            progress.announce("Regressing each component on the others", (target + 1) / size)
+            progress.announce(say("Regressing each component on the others"), (target + 1) / size)
     return found
 
 

@@ -16,6 +16,7 @@ from xlbridge.analyses.prereq.maths.answers import Answers
 from xlbridge.analyses.prereq.maths.curves import ABILITY, sigmoid
 from xlbridge.core import progress
 from xlbridge.core.arrays import Array
+from xlbridge.core.messages import say
 
 # The chance of a right answer without and with mastery, before the data; it weighs as much as this many answers.
 _USUAL_CHANCES = np.array([[0.2], [0.9]])
@@ -48,7 +49,7 @@ class Mastery:
         # What each shared bundle says of each of its components, as a log-likelihood ratio.
         self._messages: list[dict[int, Array]] = [{} for _ in self._shared]
         self._bundles_of = [[at for at, each in enumerate(self._shared) if j in each] for j in range(self.size)]
-        progress.announce("Estimating what each student has mastered")
+        progress.announce(say("Estimating what each student has mastered"))
         self.settle(60)
 
     @property

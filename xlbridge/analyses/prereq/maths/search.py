@@ -8,6 +8,7 @@ from xlbridge.analyses.prereq.maths import curves, graphs
 from xlbridge.analyses.prereq.maths.mastery import Mastery
 from xlbridge.core import progress
 from xlbridge.core.arrays import Array
+from xlbridge.core.messages import say
 
 # What is left of the chance to master a component for a student who lacks its prerequisite.
 GATE, HELP = 0.05, 0.45
@@ -77,7 +78,7 @@ def _climb(model: Mastery) -> list[LinkGains]:
     """Add, turn and drop edges, the clearest first, until nothing changes."""
     seen = {model.leaks.tobytes()}
     for number in range(1, _MOST_ROUNDS + 1):
-        progress.announce(f"Looking for prerequisites, round {number}")
+        progress.announce(say("Looking for prerequisites, round {n}", n=number))
         worth_trying = _promising(model) | _closest(model) if number == 1 else _promising(model)
         pairs = np.argwhere(np.triu(worth_trying | worth_trying.T))
         held, tried = _better_ways(model, np.argwhere(model.edges)), _better_ways(model, pairs)

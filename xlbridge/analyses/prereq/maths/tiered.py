@@ -12,6 +12,7 @@ from xlbridge.analyses.prereq.maths.mastery import Mastery
 from xlbridge.analyses.prereq.maths.search import CLEAR_LEAD, LEAST_GAIN, LinkGains, search, weigh
 from xlbridge.core import progress
 from xlbridge.core.arrays import Array
+from xlbridge.core.messages import say
 
 GATE, HELP, NESTED = "GATE", "HELP", "NESTED"
 
@@ -96,7 +97,7 @@ def _nested(model: Mastery, exceptions: Array) -> list[LinkGains]:
         wider[i, j] = True
         if reach[i, j] or reach[j, i] or (graphs.implied(wider) & model.edges).any():
             continue
-        progress.announce("Looking for suggestions", done / len(pairs))
+        progress.announce(say("Looking for suggestions"), done / len(pairs))
         if (link := weigh(model, i, j)[0]).gain > -LEAST_GAIN:
             edges, reach = wider, graphs.closure(wider)
             links.append(link)

@@ -12,6 +12,7 @@ from xlbridge.analyses.rank.maths.model import Estimates, Fit, ModelTerms
 from xlbridge.core import parallel
 from xlbridge.core.arrays import Array
 from xlbridge.core.errors import InputError
+from xlbridge.core.messages import Setting, say
 
 MOST_ITEMS = 15_000
 MOST_PARAMETERS = 6_000
@@ -81,22 +82,33 @@ class Model:
     def check_size(self, rows: Comparisons) -> None:
         n_items, n_raters = rows.n_items, rows.n_raters
         if n_items > MOST_ITEMS:
-            raise InputError(f"There are {n_items:,} items, which is over the limit of {MOST_ITEMS:,}; rank fewer")
+            problem = say("there are {n:,} items, which is over the limit of {limit:,}", n=n_items, limit=MOST_ITEMS)
+            raise InputError(problem, say("rank fewer"))
         if self.method == "plain":
             return
-        fewer = "give fewer covariates" if self.terms.items else "describe the items by a few covariates with --items"
+        if self.terms.items:
+            fewer = say("give fewer covariates")
+        else:
+            fewer = say("describe the items by a few covariates with {--items}")
+        remedies = fewer, say("use {setting}", setting=Setting("model", "plain"))
         (features, sets), parameters = self._widths(n_items, n_raters), self._parameters(n_items, n_raters)
         if parameters > MOST_PARAMETERS:
-            raise InputError(
-                f"The {self.method} model would have {parameters:,} parameters, which is over the limit of "
-                f"{MOST_PARAMETERS:,}; {fewer}, or use --model plain"
+            problem = say(
+                "the {model} model would have {n:,} parameters, which is over the limit of {limit:,}",
+                model=self.method,
+                n=parameters,
+                limit=MOST_PARAMETERS,
             )
+            raise InputError(problem, *remedies)
         by_rater = max(max(n_items, features) * features, sets**2)
         if (numbers := max(len(rows.merged) * features, n_raters * by_rater)) > MOST_NUMBERS:
-            raise InputError(
-                f"The {self.method} model would need tables of {numbers:,} numbers, which is over the limit of "
-                f"{MOST_NUMBERS:,}; {fewer}, or use --model plain"
+            problem = say(
+                "the {model} model would need tables of {n:,} numbers, which is over the limit of {limit:,}",
+                model=self.method,
+                n=numbers,
+                limit=MOST_NUMBERS,
             )
+            raise InputError(problem, *remedies)
 
 
 def _errors_around(found: Fit, posterior: Fit) -> Estimates:
@@ -119,7 +131,7 @@ def log_losses(models: list[Model], rows: Comparisons, seed: int, jobs: int, sch
     if not folds:
         return np.full(len(models), np.nan)
     tasks = [(model, *fold) for model in models for fold in folds]
-    scores = parallel.run_all(_held_out, tasks, "Cross-validating the models", jobs, scheduler)
+    scores = parallel.run_all(_held_out, tasks, say("Cross-validating the models"), jobs, scheduler)
     return np.asarray(-np.reshape(scores, (len(models), -1)).sum(axis=1) / sum(test.count.sum() for _, test in folds))
 
 

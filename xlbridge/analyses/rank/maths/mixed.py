@@ -154,7 +154,9 @@ class _Model:
         rows, posterior = self.design.rows, sweep.posterior
         weight, shift, expected_ties = _matched_sites(rows, sweep)
         squares, decided = np.zeros((2, len(self.guesses)))
-        present = [*range(self.kinds.max() + 1), *[_SLOPES] * self.has_slopes]
+        present = list(range(self.kinds.max() + 1))
+        if self.has_slopes:
+            present.append(_SLOPES)
         squares[present], decided[present] = posterior.evidence(self.kinds)
         # The guess counts as one more parameter. Without it, sparse data send a variance to zero.
         variances = np.minimum((squares + self.guesses) / (decided + 1), _WIDEST * self.guesses)

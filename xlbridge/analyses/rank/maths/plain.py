@@ -13,6 +13,7 @@ from xlbridge.analyses.rank.maths.graph import ComparisonGraph
 from xlbridge.analyses.rank.maths.model import WEAK_VARIANCE, Estimates, Fit
 from xlbridge.core.arrays import Array
 from xlbridge.core.errors import InputError
+from xlbridge.core.messages import say
 
 _MOST_STEPS = 100
 _MOST_DENSE = 300  # past this many items, conjugate gradients find a step sooner than a factorisation
@@ -36,7 +37,9 @@ def fit(comparisons: Comparisons, davidson: bool = False, errors: bool = True) -
         problem, needs_prior = _Problem(rows, davidson, precisions, np.zeros(len(precisions))), True
         point = problem.maximum()
     if point is None:
-        raise InputError("The plain model does not settle on these counts; check them for one that is far too large")
+        raise InputError(
+            say("the plain model does not settle on these counts"), say("check them for one that is far too large")
+        )
     estimates = problem.named(point)
     estimates = replace(estimates, ability=algebra.centred(estimates.ability, graph.groups))
     found = Fit(estimates, graph.groups, weak_prior=needs_prior or bool(graph.one_sided.any()))

@@ -17,6 +17,7 @@ from xlbridge.analyses.rules.maths.budget import Budget, OverBudget
 from xlbridge.analyses.rules.maths.hitting import Search
 from xlbridge.core import progress
 from xlbridge.core.arrays import Array
+from xlbridge.core.messages import say
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,7 +71,7 @@ def find_rules(
     found: list[list[Array]] = [[] for _ in lower]
     complete_to = None
     for length in count() if longest is None else range(longest + 1):
-        progress.announce(f"Finding rules of length {length}")
+        progress.announce(say("Finding rules of length {n}", n=length))
         try:
             levels = {each: next(search) for each, search in searches.items()}
         except OverBudget:

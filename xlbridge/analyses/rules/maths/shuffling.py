@@ -16,6 +16,7 @@ from xlbridge.analyses.rules.maths.approximations import enough
 from xlbridge.analyses.rules.maths.budget import PIECE, Budget, OverBudget
 from xlbridge.core import progress
 from xlbridge.core.arrays import Array
+from xlbridge.core.messages import say
 
 _OVERHEAD = 60  # what it costs to list a set, beside its words
 
@@ -116,7 +117,7 @@ def try_all(meets: Array, trials: Trials, longest: int, budget: Budget) -> int:
     with suppress(OverBudget):
         trials.attempt(everyone)
         while completed < longest:
-            progress.announce(f"Testing rules of length {completed + 1} against chance")
+            progress.announce(say("Testing rules of length {n} against chance", n=completed + 1))
             fresh, seen = _fresh(covers, one, other, trials.floor, seen, salt)
             if len(fresh) * covers.shape[1] > budget.room:
                 break
