@@ -11,8 +11,8 @@ import openpyxl
 import pytest
 
 from tests.support import write_csv, write_xlsx
-from xlbridge.cli import batch
-from xlbridge.cli import output as running
+from xlbridge.cli import batch, output
+from xlbridge.cli.job import Work
 
 LOW = [["sample", "a", "b", "c"], ["A", 1, 1, 2], ["B", 5, 1, 1]]
 HIGH = [["sample", "a", "b", "c"], ["A", 5, 5, 4], ["B", 5, 5, 5]]
@@ -120,7 +120,7 @@ def test_the_summary_goes_beside_an_input_that_exists(command, folder):
 
 
 def test_ctrl_c_leaves_a_summary_of_what_was_done(command, monkeypatch):
-    monkeypatch.setattr(running, "_print_entry", Mock(side_effect=KeyboardInterrupt))
+    monkeypatch.setattr(output, "_print_entry", Mock(side_effect=KeyboardInterrupt))
     paths = [write_xlsx(f"{number}.xlsx", LOW) for number in range(5)]
     assert command("classes", *paths, "--in-place", "--jobs", 1).status == 130
     states = [row[0] for row in summary("xlbridge-summary.xlsx").values()]
@@ -164,12 +164,12 @@ def test_output_to_a_full_disk_gets_a_sentence(folder):
     assert (run.returncode, run.stderr.count("\n")) == (2, 1) and "disk is full" in run.stderr
 
 
-def die_on_a_csv(work, do=batch._do):
+def die_on_a_csv(work, do=Work.do):
     return os._exit(1) if work.file.name == "a.csv" else do(work)
 
 
 def test_a_worker_that_dies_loses_only_its_own_file(command, folder, monkeypatch):
-    monkeypatch.setattr(batch, "_do", die_on_a_csv)
+    monkeypatch.setattr(Work, "do", die_on_a_csv)
     monkeypatch.syspath_prepend(Path(__file__).parents[1])
     (folder / "broken.xlsx").unlink()
     for number in range(4):
@@ -197,5 +197,6 @@ def test_a_dask_cluster_that_cannot_see_our_files_gives_the_same_results(command
         assert command(*arguments, *address).out == command(*arguments).out
         assert command("classes", "in", "--out", "out", *address).status == 1
         assert command("classes", "in/z.xlsx", "--out", "one.xlsx", *address).status == 0
+        assert command("classes", "in/broken.xlsx", *address).refusal == command("classes", "in/broken.xlsx").refusal
     assert first_class("out/z.results.xlsx") == first_class("one.xlsx") == 3
     assert names(tmp_path / "elsewhere") == []

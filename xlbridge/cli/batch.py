@@ -4,7 +4,6 @@ import os
 import re
 from collections import Counter, deque
 from collections.abc import Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -13,9 +12,10 @@ from xlbridge.cli.job import Job, Outcome, Request, Work
 from xlbridge.core import progress
 from xlbridge.core.arrays import text_column
 from xlbridge.core.errors import InputError, sentence
+from xlbridge.core.executor import Workers
+from xlbridge.core.messages import say
 from xlbridge.core.options import JOBS
 from xlbridge.core.text import counted, listed
-from xlbridge.core.workers import Workers
 from xlbridge.formats.files import EXTENSIONS
 from xlbridge.report import formats
 from xlbridge.report.frame import Topic, result_sheets
@@ -26,7 +26,6 @@ SUMMARY = "xlbridge-summary"
 
 # Hidden files, Excel's lock files, and what an earlier run wrote.
 _NOT_AN_INPUT = re.compile(rf"[.~].*|(.*\.results|{SUMMARY})( \(\d+\))?\.xls[xm]", re.IGNORECASE)
-_DIED = "the process that worked on it died, perhaps for lack of memory; try it alone, or split it."
 
 
 @dataclass(frozen=True)
@@ -81,45 +80,39 @@ def run(request: Request, paths: Sequence[Path], workers: Workers, finished: dic
 
 def _as_they_finish(request: Request, paths: Sequence[Path], workers: Workers) -> Iterator[Entry]:
     reserved = set(map(job.identity, paths))
-    waiting = deque(paths)
-    running: dict[Future[Outcome | str], tuple[Path, Job]] = {}
-    while waiting or running:
-        # Only a few files are in memory at a time.
-        while waiting and len(running) < 2 * workers.count:
-            path = waiting.popleft()
+    refused: deque[Entry] = deque()
+
+    def tasks() -> Iterator[tuple[tuple[Path, Job], Work]]:
+        """Each file is read only when its turn is near."""
+        for path in paths:
             try:
                 prepared = job.prepare(request, path, reserved)
             except InputError as error:
-                yield Entry(path, problem=str(error))
+                refused.append(Entry(path, problem=str(error)))
             else:
-                running[workers.submit(_do, prepared.work)] = path, prepared
-        for future in wait(running, return_when=FIRST_COMPLETED).done:
-            path, prepared = running.pop(future)
-            yield _finish(path, prepared, _answer(future, prepared.work, workers))
+                yield (path, prepared), prepared.work
+
+    for (path, prepared), answer in workers.finished(Work.do, tasks()):
+        yield _finish(path, prepared, answer)
+        while refused:
+            yield refused.popleft()
+    yield from refused
 
 
-def _do(work: Work) -> Outcome | str:
-    try:
-        return work.do()
-    except Exception as error:
-        return sentence(error)
-
-
-def _answer(future: Future[Outcome | str], work: Work, workers: Workers) -> Outcome | str | None:
-    """None if the work kills its worker."""
-    if isinstance(future.exception(), BrokenExecutor):  # one death breaks the whole pool, so find out whose it was
-        future = workers.alone(_do, work)
-    return None if future.exception() else future.result()
-
-
-def _finish(path: Path, prepared: Job, answer: Outcome | str | None) -> Entry:
-    if not isinstance(answer, Outcome):
-        problem = answer or _DIED
-        return Entry(path, problem=problem if problem.startswith(path.name) else f"{path.name}: {problem}")
+def _finish(path: Path, prepared: Job, answer: Outcome | BaseException) -> Entry:
+    if isinstance(answer, BaseException):
+        return Entry(path, problem=_naming(path, answer))
     try:
         return Entry(path, job.store(prepared, answer))
     except InputError as error:
         return Entry(path, problem=str(error))
+
+
+def _naming(path: Path, error: BaseException) -> str:
+    """The error's sentence, which opens with the name of the input."""
+    if isinstance(error, InputError) and error.file in ("", path.name):
+        return str(InputError(error.problem, *error.remedies, file=path.name))
+    return say("{file}: {sentence}", file=path.name, sentence=sentence(error))
 
 
 def with_folder(request: Request) -> Request:

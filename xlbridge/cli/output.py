@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import click
 
 from xlbridge.cli import job
-from xlbridge.cli.job import Outcome, Request
+from xlbridge.cli.job import Outcome, Request, Work
 from xlbridge.cli.terminal import showing_progress
 from xlbridge.core.errors import InputError
 from xlbridge.core.options import BATCH_OPTIONS, JOBS, SCHEDULER
@@ -33,7 +33,7 @@ def run(request: Request, given: Sequence[Path]) -> bool:
     path = given[0] if given else None
     with showing_progress():
         on_cluster = path and scheduler and SCHEDULER.name in not_its_own
-        outcome = _on_cluster(request, given, str(scheduler)) if on_cluster else job.run(request, path)
+        outcome = _on_cluster(request, path, str(scheduler)) if on_cluster else job.run(request, path)
     if request.json:
         _print_json(path, outcome)
     else:
@@ -42,25 +42,22 @@ def run(request: Request, given: Sequence[Path]) -> bool:
     return True
 
 
-def _on_cluster(request: Request, given: Sequence[Path], scheduler: str) -> Outcome:
-    from xlbridge.cli import batch
-    from xlbridge.core import workers
+def _on_cluster(request: Request, path: Path | None, scheduler: str) -> Outcome:
+    from xlbridge.core import executor
 
-    with workers.started(None, scheduler, 1) as started:
-        (entry,) = batch.run(request, given, started, {})
-    if entry.outcome is None:
-        raise InputError(entry.problem)
-    return entry.outcome
+    prepared = job.prepare(request, path)
+    (outcome,) = executor.in_order(Work.do, [prepared.work], None, scheduler)
+    return job.store(prepared, outcome)
 
 
 def _batch(request: Request, given: Sequence[Path], jobs: int | None, scheduler: str | None) -> bool:
     from xlbridge.cli import batch
-    from xlbridge.core import workers
+    from xlbridge.core import executor
 
     paths = batch.inputs(given, request)
     finished: dict[Path, batch.Entry] = {}
     try:
-        with workers.started(jobs, scheduler, len(paths)) as started, showing_progress() as bar_aside:
+        with executor.started(jobs, scheduler, len(paths)) as started, showing_progress() as bar_aside:
             request = batch.with_folder(request)
             for entry in batch.run(request, paths, started, finished):
                 with bar_aside():

@@ -10,7 +10,7 @@ from xlbridge.analyses.plan import simulation
 from xlbridge.analyses.plan.result import PlanResult
 from xlbridge.analyses.plan.simulation import Scenario, Trial
 from xlbridge.analyses.rank.public import MOST_NUMBERS
-from xlbridge.core import parallel
+from xlbridge.core import executor
 from xlbridge.core.errors import InputError
 from xlbridge.core.messages import say
 from xlbridge.core.options import JOBS, SCHEDULER, SEED
@@ -52,7 +52,7 @@ def plan_study(
     trials = [Trial(scenario, method, *design, (seed, repeat)) for design in distinct for repeat in range(repeats)]
     if jobs is None and sum(trial.n_raters * trial.each for trial in trials) < _WORTH_SHARING:
         jobs = 1
-    answers = parallel.run_all(simulation.run, trials, say("Simulating studies"), jobs, options.get(SCHEDULER))
+    answers = executor.run_all(simulation.run, trials, say("Simulating studies"), jobs, options.get(SCHEDULER))
     by_design = dict(zip(distinct, np.reshape(answers, (len(distinct), repeats, 3, 2)), strict=True))
     settings = {
         "n_items": scenario.n_items,

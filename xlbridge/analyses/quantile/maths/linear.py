@@ -10,7 +10,7 @@ from xlbridge.analyses.quantile.maths.loss import check_loss, sample_quantile, t
 from xlbridge.analyses.quantile.maths.simplex import FREE, Vertex, descend
 from xlbridge.analyses.quantile.maths.whitening import whiten
 from xlbridge.core.arrays import Array
-from xlbridge.core.parallel import one_thread
+from xlbridge.core.executor import one_thread
 
 _JITTER = 1e-9
 _FEW_ROWS = 4000

@@ -17,7 +17,7 @@ from xlbridge.analyses.quantile.maths.pruning import held_out_losses, pruned
 from xlbridge.analyses.quantile.maths.sign_tests import SignTests
 from xlbridge.analyses.quantile.maths.tree import Node
 from xlbridge.core.arrays import Array
-from xlbridge.core.parallel import in_order
+from xlbridge.core.executor import in_order
 
 FOLDS = 10
 _ROWS_GROWN_AT_ONCE = 300_000

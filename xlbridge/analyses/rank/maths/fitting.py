@@ -9,7 +9,7 @@ from xlbridge.analyses.rank.maths import lasso, likelihood, mixed, plain
 from xlbridge.analyses.rank.maths.comparisons import Comparisons
 from xlbridge.analyses.rank.maths.graph import ComparisonGraph
 from xlbridge.analyses.rank.maths.model import Estimates, Fit, ModelTerms
-from xlbridge.core import parallel
+from xlbridge.core import executor
 from xlbridge.core.arrays import Array
 from xlbridge.core.errors import InputError
 from xlbridge.core.messages import Setting, say
@@ -51,7 +51,7 @@ class Model:
 
     def fit(self, rows: Comparisons, rough: bool = False) -> Fit:
         """A `rough` fit is only to be scored: it may lack standard errors, and has fewer digits."""
-        with parallel.one_thread(self._parameters(rows.n_items, rows.n_raters) < _MOST_ON_ONE_THREAD):
+        with executor.one_thread(self._parameters(rows.n_items, rows.n_raters) < _MOST_ON_ONE_THREAD):
             if self.method == "plain":
                 return plain.fit(rows, self.terms.davidson, errors=not rough)
             groups = self._groups(rows)
@@ -131,7 +131,7 @@ def log_losses(models: list[Model], rows: Comparisons, seed: int, jobs: int, sch
     if not folds:
         return np.full(len(models), np.nan)
     tasks = [(model, *fold) for model in models for fold in folds]
-    scores = parallel.run_all(_held_out, tasks, say("Cross-validating the models"), jobs, scheduler)
+    scores = executor.run_all(_held_out, tasks, say("Cross-validating the models"), jobs, scheduler)
     return np.asarray(-np.reshape(scores, (len(models), -1)).sum(axis=1) / sum(test.count.sum() for _, test in folds))
 
 
