@@ -15,7 +15,7 @@ from xlbridge.catalog import ANALYSES
 from xlbridge.core import progress
 from xlbridge.core.declarations import Analysis, Button
 from xlbridge.core.errors import InputError
-from xlbridge.core.messages import worded
+from xlbridge.core.messages import say, worded
 from xlbridge.core.options import SWITCH, TABLE, Option
 from xlbridge.udfs.guide import guide
 
@@ -57,7 +57,9 @@ SELF_TEST, HELP = "selftest", "help"
 
 def _prompt(option: Option[Any]) -> Prompt:
     default = "no" if option.kind is SWITCH else "" if option.default is None else str(option.default)
-    return Prompt(f"{option.label}. {option.help}", default, option.kind is TABLE, option.required)
+    return Prompt(
+        say("{label}. {help}", label=option.label, help=option.help), default, option.kind is TABLE, option.required
+    )
 
 
 def run(action_id: str, answers: Sequence["Range | str | None"], taken: Collection[str]) -> str:
@@ -96,7 +98,7 @@ def document(name: str) -> str:
 def _drawn(report: "Report", taken: Collection[str]) -> str:
     from xlbridge.report.drawn import Drawn
 
-    progress.announce("Writing the result sheets")
+    progress.announce(say("Writing the result sheets"))
     return _temporary(Drawn(report, taken).write)
 
 

@@ -1,10 +1,12 @@
-"""What `xlbridge addin doctor` reports: each link between a spreadsheet and this Python."""
+"""What `xlbridge addin doctor` reports of each link between a spreadsheet and this Python."""
 
 from dataclasses import dataclass
 
+from xlbridge.core.messages import say
+
 
 @dataclass(frozen=True)
-class Link:
+class Diagnosis:
     """`detail` says what was found and, if the link is broken, how to mend it."""
 
     name: str
@@ -12,4 +14,6 @@ class Link:
     detail: str
 
     def __str__(self) -> str:
-        return f"{'ok    ' if self.ok else 'BROKEN'}  {self.name}: {self.detail}"
+        if self.ok:
+            return str(say("ok      {link}: {detail}", link=self.name, detail=self.detail))
+        return str(say("BROKEN  {link}: {detail}", link=self.name, detail=self.detail))

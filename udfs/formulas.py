@@ -10,13 +10,14 @@ from xlbridge.catalog import ANALYSES
 from xlbridge.core.arrays import Rows, plain_values
 from xlbridge.core.declarations import Analysis, Formula
 from xlbridge.core.errors import InputError
+from xlbridge.core.messages import Setting, say
 from xlbridge.core.options import TABLE, Option
 from xlbridge.formats.ranges import Range
 from xlbridge.tables.cells import ErrorValue, label
 
 
 @dataclass(frozen=True)
-class Entry:
+class CellFunction:
     analysis: Analysis
     formula: Formula
 
@@ -30,7 +31,7 @@ class Entry:
         return {option.name: _value(option, None) for option in self.formula.arguments if not option.required}
 
 
-FORMULAS = {each.name: Entry(analysis, each) for analysis in ANALYSES.values() for each in analysis.formulas}
+FORMULAS = {each.name: CellFunction(analysis, each) for analysis in ANALYSES.values() for each in analysis.formulas}
 
 
 def evaluate(name: str, arguments: Sequence[Range | None]) -> Rows | ErrorValue:
@@ -69,5 +70,8 @@ def _value(option: Option[Any], given: Range | None) -> object:
 def _checked(option: Option[Any], cells: tuple[str, ...]) -> object:
     """`cells` have 15 digits, as a spreadsheet shows them, so a computed 0.1 + 0.2 is 0.3."""
     if len(cells) > 1 and not option.kind.is_list:
-        raise InputError(f"{option.flag} must be one value, not a range of {len(cells):,}")
+        problem = say(
+            "{option} must be one value, not a range of {cells:,}", option=Setting(option.name), cells=len(cells)
+        )
+        raise InputError(problem)
     return option.check_if_given(cells if len(cells) > 1 else cells[0] if cells else option.default)

@@ -3,17 +3,9 @@
 from xlbridge.catalog import ANALYSES
 from xlbridge.core.arrays import text_column
 from xlbridge.core.declarations import Formula
+from xlbridge.core.messages import say, sentences
 from xlbridge.core.options import Option
 from xlbridge.report.model import Block, Field, Report, Sheet, Table, Text
-
-_OPENING = (
-    "Select your table, then press a button: the results arrive as new sheets, and your own cells stay as they are. "
-    "Or type a formula. If it shows an error, select it and press Explain error."
-)
-_ARRAYS = (
-    "Arguments in brackets may be left out. In Excel 2016, Excel 2019 and Calc, first select as many cells as the "
-    "result needs, then enter the formula with Ctrl+Shift+Enter."
-)
 
 
 def signature(formula: Formula) -> str:
@@ -23,24 +15,37 @@ def signature(formula: Formula) -> str:
 
 
 def argument_help(option: Option[object]) -> str:
-    return option.help if option.default is None else f"{option.help} Default: {option.default}."
+    if option.default is None:
+        return option.help
+    return str(sentences([option.help, say("Default: {value}.", value=option.default)]))
 
 
 def guide() -> Report:
-    blocks: list[Block] = [Text(_OPENING, "finding"), Text(_ARRAYS, "aside")]
+    opening = say(
+        "Select your table, then press a button: the results arrive as new sheets, and your own cells stay as they "
+        "are. Or type a formula. If it shows an error, select it and press Explain error."
+    )
+    arrays = say(
+        "Arguments in brackets may be left out. In Excel 2016, Excel 2019 and Calc, first select as many cells as the "
+        "result needs, then enter the formula with Ctrl+Shift+Enter."
+    )
+    blocks: list[Block] = [Text(opening, "finding"), Text(arrays, "aside")]
     for analysis in ANALYSES.values():
-        lines = [(f"Button: {button.label}", button.help) for button in analysis.buttons]
+        lines: list[tuple[str, str]] = [
+            (say("Button: {label}", label=button.label), button.help) for button in analysis.buttons
+        ]
         for formula in analysis.formulas:
             pairs = zip(formula.argument_names, formula.arguments, strict=True)
             defaults = ", ".join(f"{name} {option.default}" for name, option in pairs if option.default is not None)
-            lines.append((f"={signature(formula)}", formula.help + f" Defaults: {defaults}." * bool(defaults)))
+            about = sentences([formula.help, say("Defaults: {values}.", values=defaults) if defaults else ""])
+            lines.append((f"={signature(formula)}", about))
         arguments = {
             name: option.help
             for formula in analysis.formulas
             for name, option in zip(formula.argument_names, formula.arguments, strict=True)
         }
-        lines += [(f"Argument: {name}", text) for name, text in arguments.items()]
+        lines += [(say("Argument: {name}", name=name), text) for name, text in arguments.items()]
         names, texts = zip(*lines, strict=True)
-        table = Table([Field("What", text_column(names)), Field("What it does", text_column(texts))])
+        table = Table([Field(say("What"), text_column(names)), Field(say("What it does"), text_column(texts))])
         blocks += [Text(analysis.title, "heading"), table]
-    return Report([Sheet("Help", "Using xlbridge", blocks)])
+    return Report([Sheet(say("Help"), say("Using xlbridge"), blocks)])

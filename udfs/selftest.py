@@ -17,6 +17,7 @@ from openpyxl.worksheet.properties import PageSetupProperties
 from xlbridge.catalog import ANALYSES
 from xlbridge.core.declarations import Check
 from xlbridge.core.mark import RESULT_MARK
+from xlbridge.core.messages import say
 from xlbridge.report import palette, styles
 from xlbridge.report.styles import Look, Pen
 from xlbridge.report.targets import write_file
@@ -25,11 +26,6 @@ from xlbridge.tables.addresses import Area
 _FIRST_ROW = 6
 _CELL = Look(format="General", align="center", rule_below=True)
 _VERDICT = replace(_CELL, bold=True)
-_ABOUT = (
-    "Each formula below is worked out on a small made-up case, and compared with the known answer. If all fail, "
-    "the add-in is not loaded: run xlbridge addin doctor. If nothing is shown, enable editing and press Ctrl+Alt+F9 "
-    "(in Calc, Ctrl+Shift+F9)."
-)
 
 
 class _Sheet:
@@ -37,7 +33,7 @@ class _Sheet:
         self.book = Workbook()
         self.book.properties.creator = "xlbridge"
         self.canvas = self.book.active
-        self.canvas.title = "Self-test"
+        self.canvas.title = str(say("Self-test"))
         self.pen = Pen(self.canvas)
         self.row = _FIRST_ROW
         self.verdicts = 0
@@ -58,8 +54,8 @@ class _Sheet:
     def test(self, check: Check, is_error: bool = False) -> None:
         top = self.row
         call = f"={check.formula}({','.join(self._argument(each) for each in check.arguments)})"
-        expected = self.block("Expected", check.expected)
-        found = self.block("Found", [[None] * len(row) for row in check.expected])
+        expected = self.block(say("Expected"), check.expected)
+        found = self.block(say("Found"), [[None] * len(row) for row in check.expected])
         self.formula(found, call)
         if is_error:  # any error but #NAME?, which means that there is no such formula
             passes = f"AND(ISERROR({found}),IFERROR(ERROR.TYPE({found}),0)<>5)"
@@ -75,21 +71,27 @@ class _Sheet:
 
     def _argument(self, value: object) -> str:
         if isinstance(value, list):
-            return self.block("Given", value)
+            return self.block(say("Given"), value)
         if isinstance(value, str):
             return '"' + value.replace('"', '""') + '"'
         return "" if value is None else str(value).upper()
 
     def finish(self) -> None:
         canvas, verdicts = self.canvas, f"A{_FIRST_ROW}:A{self.row}"
-        self.pen.put(1, 1, "xlbridge self-test", styles.TITLE)
+        self.pen.put(1, 1, say("xlbridge self-test"), styles.TITLE)
         self.pen.put(1, 4, RESULT_MARK, replace(styles.MARK, align="left"))
         self.pen.put(2, 1, None, Look(14, bold=True, format="General"))
         passed = f'COUNTIF({verdicts},"PASS")'
-        canvas["A2"] = f'=IF({passed}={self.verdicts},"PASS","FAIL")&": "&{passed}&" of {self.verdicts} tests pass"'
-        self.pen.span(3, range(10), _ABOUT, styles.TEXTS["aside"])
+        score = say("{passed} of {tests} tests pass", passed=f'"&{passed}&"', tests=self.verdicts)
+        canvas["A2"] = f'=IF({passed}={self.verdicts},"PASS","FAIL")&": {score}"'
+        about = say(
+            "Each formula below is worked out on a small made-up case, and compared with the known answer. "
+            "If all fail, the add-in is not loaded: run xlbridge addin doctor. If nothing is shown, enable editing "
+            "and press Ctrl+Alt+F9 (in Calc, Ctrl+Shift+F9)."
+        )
+        self.pen.span(3, range(10), about, styles.TEXTS["aside"])
         canvas.row_dimensions[3].height = 32
-        for column, header in enumerate(("Verdict", "Formula", "Case"), 1):
+        for column, header in enumerate((say("Verdict"), say("Formula"), say("Case")), 1):
             self.pen.put(5, column, header, styles.HEADER)
         for word, colour in (("PASS", palette.HIGH_TINT), ("FAIL", palette.LOW_TINT)):
             canvas.conditional_formatting.add(verdicts, CellIsRule("equal", [f'"{word}"'], fill=styles.solid(colour)))
@@ -106,7 +108,7 @@ def write(file: IO[bytes]) -> None:
     for analysis in ANALYSES.values():
         for check in analysis.checks():
             sheet.test(check)
-    sheet.test(Check("DECISION_CLASS", ([[1, 9, 3]],), [["an error"]]), is_error=True)
+    sheet.test(Check("DECISION_CLASS", ([[1, 9, 3]],), [[say("an error")]]), is_error=True)
     sheet.finish()
     sheet.book.save(file)
 

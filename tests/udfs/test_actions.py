@@ -5,6 +5,7 @@ import os
 import openpyxl
 
 from xlbridge.catalog import ANALYSES
+from xlbridge.core.messages import say, worded
 from xlbridge.formats.ranges import Range
 from xlbridge.udfs import actions
 
@@ -29,5 +30,6 @@ def test_a_finding_does_too():
 
 
 def test_an_option_that_the_button_lacks_is_called_the_commands():
-    reworded = ANALYSES["rank"].remark_in_own_words("No. --seed helps, as --home does.", {"--home": "the setting Home"})
-    assert reworded == "No. The command's --seed helps, as the setting Home does."
+    (button, *_) = ANALYSES["rank"].buttons
+    note = say("No: {--seed} helps, as {--home} does.")
+    assert worded(note, button.door) == "No: the command's --seed helps, as the setting Home does."

@@ -6,7 +6,7 @@ The VBA gives every command an argument, because COM does not carry an empty arr
 
 import os
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Any
 
@@ -14,6 +14,7 @@ import xlwings as xw
 
 from xlbridge.core import progress
 from xlbridge.core.errors import InputError, sentence
+from xlbridge.core.messages import say
 from xlbridge.formats.ranges import Range
 from xlbridge.tables.cells import ErrorValue
 from xlbridge.tables.table import error_cell
@@ -32,7 +33,7 @@ class _Work:
     """Builds one temporary workbook."""
 
     def __init__(self, build: Callable[[], str]) -> None:
-        self.reply: list[Any] = ["working", "Working"]
+        self.reply: list[Any] = ["working", str(say("Working"))]
         self._abandoned = False
         self._path: str | None = None
         self.thread = threading.Thread(target=self._run, args=[build], daemon=True)
@@ -51,7 +52,7 @@ class _Work:
     def _heard(self, task: str, share: float | None) -> None:
         if self._abandoned:
             raise _Abandoned
-        self.reply = ["working", task if share is None else f"{task}, {share:.0%}"]
+        self.reply = ["working", str(task if share is None else say("{task}, {share:.0%}", task=task, share=share))]
 
     def abandon(self) -> None:
         self._abandoned = True
@@ -73,7 +74,7 @@ def _command(function: Callable[..., list[Any]]) -> Callable[..., list[Any]]:
 
 def _problem(error: Exception) -> list[Any]:
     place = [error.sheet, error.cell] if isinstance(error, InputError) else ["", ""]
-    return ["problem", sentence(error), *place]
+    return ["problem", str(sentence(error)), *place]
 
 
 def _start(build: Callable[[], str]) -> list[Any]:
@@ -86,10 +87,11 @@ def _start(build: Callable[[], str]) -> list[Any]:
 def prompts(action: str) -> list[Any]:
     """The title, then four items a prompt: its text, its default, whether it wants a range, and whether it must."""
     if action not in actions.ACTIONS:
-        return _problem(InputError("The add-in is older than xlbridge; close Excel and run xlbridge addin install"))
+        remedy = say("close Excel and run xlbridge addin install")
+        return _problem(InputError(say("the add-in is older than xlbridge"), remedy))
     asked = actions.ACTIONS[action].prompts
-    flat = (item for each in asked for item in (each.text, each.default, each.wants_range, each.required))
-    return ["prompts", actions.ACTIONS[action].button.label, *flat]
+    flat = (item for each in asked for item in (str(each.text), each.default, each.wants_range, each.required))
+    return ["prompts", str(actions.ACTIONS[action].button.label), *flat]
 
 
 @_command
@@ -109,7 +111,9 @@ def document(name: str) -> list[Any]:
 @_command
 def poll(_: object = None) -> list[Any]:
     if not _current:
-        return _problem(InputError("Python stopped before it had finished, and nothing was changed; try again"))
+        return _problem(
+            InputError(say("Python stopped before it had finished, and nothing was changed"), say("try again"))
+        )
     _current[0].thread.join(_POLL_SECONDS)
     return _current[0].reply
 
@@ -138,10 +142,10 @@ def explain(formula: str, described: Any) -> list[Any]:
     return ["fine", ""]
 
 
-def _error_cells(cells: Range) -> list[InputError]:
-    return [
+def _error_cells(cells: Range) -> Iterator[InputError]:
+    return (
         error_cell(cells.origin, cells.top + down, cells.left + across, value)
         for down, row in enumerate(cells.rows)
         for across, value in enumerate(row)
         if isinstance(value, ErrorValue)
-    ][:1]
+    )

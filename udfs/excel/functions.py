@@ -12,6 +12,7 @@ import xlwings as xw
 
 from xlbridge.core.declarations import Formula
 from xlbridge.core.errors import sentence
+from xlbridge.core.messages import say
 from xlbridge.tables.cells import ErrorValue
 from xlbridge.udfs.excel import values
 from xlbridge.udfs.formulas import FORMULAS, evaluate
@@ -32,10 +33,10 @@ def _function(formula: Formula) -> Callable[..., Any]:
         except Exception as error:  # the VBA takes an exception for a dead server
             return [[values.error_text(None, sentence(error))]]
         if isinstance(result, ErrorValue):
-            return [[values.error_text(result, f"the input holds {result}")]]
+            return [[values.error_text(result, say("the input holds {error}", error=result))]]
         return values.for_excel(result)
 
-    function.__name__, function.__doc__ = formula.name, formula.help
+    function.__name__, function.__doc__ = formula.name, str(formula.help)
     function.__signature__ = inspect.Signature(  # type: ignore[attr-defined]
         [
             inspect.Parameter(
@@ -45,7 +46,7 @@ def _function(formula: Formula) -> Callable[..., Any]:
         ]
     )
     for name, option in arguments:
-        function = xw.arg(name, "raw", doc=argument_help(option))(function)
+        function = xw.arg(name, "raw", doc=str(argument_help(option)))(function)
     exposed: Callable[..., Any] = xw.func(category="xlbridge")(xw.ret("raw")(function))
     return exposed
 

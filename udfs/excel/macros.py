@@ -79,7 +79,7 @@ def _installation(python: Python) -> list[str]:
 def _assign(variable: str, text: str) -> list[str]:
     size = 400 if text.isascii() else _PIECE
     pieces = [text[start : start + size] for start in range(0, len(text), size)]
-    return [f"    {variable} = {f'{variable} & ' * bool(at)}{_literal(piece)}" for at, piece in enumerate(pieces)]
+    return [f"    {variable} = {f'{variable} & ' if at else ''}{_literal(piece)}" for at, piece in enumerate(pieces)]
 
 
 def _literal(text: str) -> str:

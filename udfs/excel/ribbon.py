@@ -4,6 +4,7 @@ from itertools import groupby
 
 from lxml import etree
 
+from xlbridge.core.messages import say
 from xlbridge.formats.package import Element, dump
 from xlbridge.report.elements import add
 from xlbridge.udfs.actions import ACTIONS, EXAMPLES, HELP, SELF_TEST
@@ -19,14 +20,18 @@ def ribbon() -> bytes:
         for tag, action in entries:
             button = action.button
             _button(group, "XlbridgeAnalyse", tag, button.label, button.help, imageMso=button.icon, size="large")
-    group = add(tab, "group", {"id": "xlbridge_support", "label": "Help"})
-    menu = add(group, "menu", {"id": "xlbridge_examples", "label": "Examples", "imageMso": "FileOpen", "size": "large"})
+    group = add(tab, "group", {"id": "xlbridge_support", "label": say("Help")})
+    menu = add(
+        group, "menu", {"id": "xlbridge_examples", "label": say("Examples"), "imageMso": "FileOpen", "size": "large"}
+    )
     for command, analysis in EXAMPLES.items():
-        _button(menu, "XlbridgeOpen", command, analysis.title, "Open a workbook of simulated data to try it on.")
-    _button(menu, "XlbridgeOpen", SELF_TEST, "Self-test", "Check that every formula works.")
-    explain = "Say why the formula in the selected cell fails."
-    _button(group, "XlbridgeExplain", "explain", "Explain error", explain, imageMso="ErrorChecking", size="large")
-    _button(group, "XlbridgeOpen", HELP, "Help", "List every button and formula.", imageMso="Help", size="large")
+        _button(menu, "XlbridgeOpen", command, analysis.title, say("Open a workbook of simulated data to try it on."))
+    _button(menu, "XlbridgeOpen", SELF_TEST, say("Self-test"), say("Check that every formula works."))
+    explain = say("Say why the formula in the selected cell fails.")
+    _button(group, "XlbridgeExplain", "explain", say("Explain error"), explain, imageMso="ErrorChecking", size="large")
+    _button(
+        group, "XlbridgeOpen", HELP, say("Help"), say("List every button and formula."), imageMso="Help", size="large"
+    )
     return dump(root)
 
 

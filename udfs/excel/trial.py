@@ -5,6 +5,7 @@ import os
 import struct
 import sys
 
+from xlbridge.core.messages import say
 from xlbridge.udfs.excel.python import Python, dll_name
 
 _START_SERVER = 1
@@ -33,5 +34,5 @@ if sys.platform == "win32":
         server._FlagAsMethod("CallUDF")
         found = server.CallUDF("xlbridge.udfs.excel.functions", "DECISION_CLASS", ((5.0, 5.0, 4.0), None))
         if found != 3:
-            sys.exit(f"DECISION_CLASS gave {found}")
-        print("=DECISION_CLASS({5,5,4}) gives 3")
+            sys.exit(str(say("{formula} gave {value}", formula="DECISION_CLASS", value=found)))
+        print(say("{formula} gives {value}", formula="=DECISION_CLASS({5,5,4})", value=3))

@@ -40,14 +40,12 @@ def _cell(value: Any) -> Any:
 
 
 def for_excel(rows: list[list[Any]]) -> list[list[Any]]:
+    return [["" if cell is None else _text(cell) if isinstance(cell, str) else cell for cell in row] for row in rows]
+
+
+def _text(text: str) -> str:
     """One text of over 255 characters would turn a whole array into #VALUE!, so it is visibly cut."""
-    return [
-        [
-            "" if cell is None else cell[:254] + "…" if isinstance(cell, str) and len(cell) > 255 else cell
-            for cell in row
-        ]
-        for row in rows
-    ]
+    return text[:254] + "…" if len(text) > 255 else str(text)
 
 
 def argument(value: Any, name: str) -> Range:

@@ -7,6 +7,7 @@ from lxml import etree
 from lxml.builder import E
 
 from xlbridge.core.declarations import Formula
+from xlbridge.core.messages import say
 from xlbridge.formats.package import Element, dump
 from xlbridge.udfs.actions import ACTIONS, EXAMPLES, HELP, SELF_TEST
 from xlbridge.udfs.guide import argument_help
@@ -39,9 +40,9 @@ def menu() -> bytes:
     examples = [_command(analysis.title, f"open={command}") for command, analysis in EXAMPLES.items()]
     items += [
         (_SEPARATOR, ()),
-        ({"Title": "Examples"}, [*examples, _command("Self-test", f"open={SELF_TEST}")]),
-        _command("Explain error", "explain"),
-        _command("Help", f"open={HELP}"),
+        ({"Title": say("Examples")}, [*examples, _command(say("Self-test"), f"open={SELF_TEST}")]),
+        _command(say("Explain error"), "explain"),
+        _command(say("Help"), f"open={HELP}"),
     ]
     top = _item(MENU_SERVICE, ({"Title": "xl~bridge"}, items))
     return _file("Addons", _group("AddonUI", _group("OfficeMenuBar", top)))
@@ -80,7 +81,7 @@ def _entry(name: str, *children: Element, **properties: str) -> Element:
 
 def _properties(values: dict[str, str]) -> Iterable[Element]:
     for name, value in values.items():
-        yield E.prop({f"{_OOR}name": name}, E.value(value, _ENGLISH if name in _TRANSLATABLE else {}))
+        yield E.prop({f"{_OOR}name": name}, E.value(str(value), _ENGLISH if name in _TRANSLATABLE else {}))
 
 
 def _group(name: str, *children: Element) -> Element:

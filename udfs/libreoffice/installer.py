@@ -12,19 +12,15 @@ from pathlib import Path
 
 from xlbridge.catalog import ANALYSES
 from xlbridge.core.errors import InputError
+from xlbridge.core.messages import say, sentences
 from xlbridge.report.targets import write_file
-from xlbridge.udfs.doctor import Link
+from xlbridge.udfs.doctor import Diagnosis
 from xlbridge.udfs.libreoffice import activated, package
 from xlbridge.udfs.libreoffice.extension.bridge import Bridge, Refusal
 
 SUFFIX = ".oxt"
 
 _INSTALL = "xlbridge addin install --host libreoffice"
-_NOT_FOUND = (
-    "LibreOffice was not found; install it, or put its program folder on PATH. For a Flatpak or Snap, whose sandbox "
-    "cannot start this Python, install the ordinary package instead."
-)
-_NO_PYTHON = "LibreOffice lacks its Python support; install it (python3-uno on Debian and Ubuntu), and try again."
 _PATIENCE_SECONDS = 300
 
 
@@ -35,14 +31,22 @@ def build(path: Path) -> None:
 
 def install() -> str:
     if not _has_python(_unopkg_path()):
-        raise InputError(_NO_PYTHON)
+        raise _no_python()
     with tempfile.TemporaryDirectory(prefix="xlbridge-") as folder:
         path = Path(folder, f"xlbridge{SUFFIX}")
         build(path)
         add(path)
     activated.add_path_file()
-    whom = "every user of this computer" if _is_root() else "you"
-    return f"The extension is installed for {whom}. Restart LibreOffice, and Calc has a menu called xlbridge."
+    if _is_root():
+        installed = say("The extension is installed for every user of this computer.")
+    else:
+        installed = say("The extension is installed for you.")
+    return sentences([installed, say("Restart LibreOffice, and Calc has a menu called xlbridge.")])
+
+
+def _no_python() -> InputError:
+    remedy = say("install it (python3-uno on Debian and Ubuntu), and try again")
+    return InputError(say("LibreOffice lacks its Python support"), remedy)
 
 
 def add(extension: Path) -> None:
@@ -53,38 +57,44 @@ def add(extension: Path) -> None:
 def uninstall() -> str:
     if not _listing():
         if _listing("--shared"):
-            raise InputError("The extension is installed for every user, so only root can remove it; use sudo")
+            raise InputError(
+                say("the extension is installed for every user, so only root can remove it"), say("use sudo")
+            )
         activated.remove_path_file()
-        return "The extension was not installed."
+        return say("The extension was not installed.")
     _unopkg("remove", package.IDENTIFIER)
     activated.remove_path_file()
-    return "The extension is removed. If LibreOffice is open, restart it."
+    return say("The extension is removed. If LibreOffice is open, restart it.")
 
 
-def checks() -> Iterator[Link]:
+def checks() -> Iterator[Diagnosis]:
     try:
         unopkg = _unopkg_path()
-        yield Link("LibreOffice", True, str(unopkg.resolve().parent))
+        yield Diagnosis("LibreOffice", True, str(unopkg.resolve().parent))
         has_python = _has_python(unopkg)
-        yield Link("LibreOffice's Python support", has_python, "present" if has_python else _NO_PYTHON)
+        yield Diagnosis(
+            say("LibreOffice's Python support"), has_python, say("present") if has_python else str(_no_python())
+        )
         yield _extension_link()
     except InputError as error:
-        yield Link("LibreOffice", False, str(error))
+        yield Diagnosis("LibreOffice", False, str(error))
     yield _worker_link()
 
 
-def _extension_link() -> Link:
+def _extension_link() -> Diagnosis:
+    name = say("Extension")
     listing = _listing() or _listing("--shared")
     if not listing:
-        return Link("Extension", False, f"It is not installed; run {_INSTALL}")
+        return Diagnosis(name, False, say("It is not installed; run {command}", command=_INSTALL))
     if re.search(r"is registered: (no|unknown)", listing):
-        return Link("Extension", False, "It is disabled; enable xlbridge in Calc's Tools > Extension Manager.")
+        return Diagnosis(name, False, say("It is disabled; enable xlbridge in Calc's Tools > Extension Manager."))
     if f"Version: {package.version()}\n" not in listing:
-        return Link("Extension", False, f"It was installed from another Python or another xlbridge; run {_INSTALL}")
-    return Link("Extension", True, f"installed for {sys.executable}")
+        detail = say("It was installed from another Python or another xlbridge; run {command}", command=_INSTALL)
+        return Diagnosis(name, False, detail)
+    return Diagnosis(name, True, say("installed for {python}", python=sys.executable))
 
 
-def _worker_link() -> Link:
+def _worker_link() -> Diagnosis:
     """Start the worker as Calc does, and have it calculate a row of the self-test."""
     check = next(check for analysis in ANALYSES.values() for check in analysis.checks())
     arguments = [each if each is None or isinstance(each, list) else [[each]] for each in check.arguments]
@@ -94,9 +104,12 @@ def _worker_link() -> Link:
     except Refusal:
         found = None
     if found == check.expected[0][0]:
-        return Link("A real call", True, f"{check.formula} gave the right answer")
-    cure = f"in xlbridge's folder, run {sys.executable} -m pip install --force-reinstall ."
-    return Link("A real call", False, f"xlbridge does not run in an isolated Python (-I); {cure}")
+        return Diagnosis(say("A real call"), True, say("{formula} gave the right answer", formula=check.formula))
+    detail = say(
+        "xlbridge does not run in an isolated Python (-I); in xlbridge's folder, run {command}",
+        command=f"{sys.executable} -m pip install --force-reinstall .",
+    )
+    return Diagnosis(say("A real call"), False, detail)
 
 
 def _is_root() -> bool:
@@ -116,10 +129,13 @@ def _unopkg(verb: str, *arguments: str) -> str:
     try:
         done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=_PATIENCE_SECONDS)
     except (OSError, subprocess.TimeoutExpired) as error:
-        raise InputError(f"LibreOffice's unopkg did not run ({error}); close LibreOffice and try again") from None
+        problem = say("LibreOffice's unopkg did not run ({cause})", cause=str(error))
+        raise InputError(problem, say("close LibreOffice and try again")) from None
     if done.returncode:
         said = " ".join(_text(done.stderr + done.stdout).split())
-        raise InputError(f"LibreOffice's unopkg failed ({said}); close LibreOffice and try again")
+        raise InputError(
+            say("LibreOffice's unopkg failed ({cause})", cause=said), say("close LibreOffice and try again")
+        )
     return _text(done.stdout)
 
 
@@ -136,7 +152,12 @@ def _unopkg_path() -> Path:
     for folder in (*beside_office, *on_path, *_usual_folders()):
         if shutil.which(folder / name):
             return folder / name
-    raise InputError(_NOT_FOUND)
+    raise InputError(
+        say("LibreOffice was not found"),
+        say("install it"),
+        say("put its program folder on PATH"),
+        say("install the ordinary package in place of a Flatpak or Snap, whose sandbox cannot start this Python"),
+    )
 
 
 def _usual_folders() -> Iterator[Path]:

@@ -18,12 +18,13 @@ import numpy as np
 
 from xlbridge.core import progress
 from xlbridge.core.errors import InputError, sentence
+from xlbridge.core.messages import say
 from xlbridge.formats.ranges import ArgumentOrigin, Range
 from xlbridge.tables.addresses import Origin
 from xlbridge.tables.cells import ErrorValue
 from xlbridge.udfs import actions
 from xlbridge.udfs.formulas import FORMULAS, evaluate
-from xlbridge.udfs.libreoffice.extension.protocol import PICKLE, PROGRESS, REFUSED, VALUE, Rows, Table
+from xlbridge.udfs.libreoffice.extension.protocol import PICKLE, PROGRESS, REFUSED, VALUE, Rows, SentRange
 
 _PULSE_SECONDS = 0.2
 _SECONDS_TO_TIDY_UP = 3
@@ -45,7 +46,7 @@ def formula(name: str, arguments: Sequence[Rows | None]) -> Rows:
     return tuple([tuple(row if _PLAIN.issuperset(map(type, row)) else map(_for_calc, row)) for row in result])
 
 
-def action(action_id: str, answers: Sequence[Table | str | None], taken: Collection[str]) -> bytes:
+def action(action_id: str, answers: Sequence[SentRange | str | None], taken: Collection[str]) -> bytes:
     given = [_range(answer) if isinstance(answer, dict) else answer for answer in answers]
     return _collect(actions.run(action_id, given, taken))
 
@@ -59,13 +60,18 @@ def _with_blanks(row: Sequence[Any]) -> Sequence[Any]:
 
 
 def _for_calc(value: object) -> object:
-    """A gap is empty text, since Calc would take an empty element for 0, which is a class."""
+    """A gap is empty text, since Calc would take an empty element for 0, which is a class.
+
+    Calc's Python could unpickle neither a `Message` nor numpy's types.
+    """
     if value is None:
         return ""
-    return value.item() if isinstance(value, np.generic) else value  # Calc's Python could not unpickle numpy's
+    if isinstance(value, str):
+        return str(value)
+    return value.item() if isinstance(value, np.generic) else value
 
 
-def _range(table: Table) -> Range:
+def _range(table: SentRange) -> Range:
     rows = [list(_with_blanks(row)) for row in table["rows"]]
     for (row, column), text in table["errors"].items():
         rows[row][column] = ErrorValue(text)
@@ -96,7 +102,7 @@ class _Line:
         threading.Thread(target=self._pulse, daemon=True).start()
 
     def note(self, task: str, share_done: float | None) -> None:
-        self.state = task, share_done
+        self.state = str(task), share_done
 
     def reply(self, kind: str, content: object) -> None:
         with self._writing:
@@ -124,7 +130,7 @@ def serve(services: Mapping[str, Callable[..., object]]) -> None:
     with suppress(EOFError, OSError, KeyboardInterrupt), progress.listening(line.note):
         while True:
             service, arguments = pickle.load(line.requests)
-            line.note("Working", None)
+            line.note(say("Working"), None)
             line.reply(*_answer(services[service], arguments))
 
 
@@ -132,9 +138,9 @@ def _answer(service: Callable[..., object], arguments: Sequence[object]) -> tupl
     try:
         return VALUE, service(*arguments)
     except InputError as error:
-        return REFUSED, (str(error), error.sheet, error.cell)
+        return REFUSED, (str(error), str(error.sheet), error.cell)
     except Exception as error:
-        return REFUSED, (sentence(error), "", "")
+        return REFUSED, (str(sentence(error)), "", "")
 
 
 def main() -> None:

@@ -2,24 +2,24 @@
 
 import os
 import re
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from xlbridge.cli import job
-from xlbridge.cli.job import Job, Outcome, Request, Work
+from xlbridge.cli.job import Job, JobOutcome, Request, Work
 from xlbridge.core import progress
 from xlbridge.core.arrays import text_column
 from xlbridge.core.errors import InputError, sentence
 from xlbridge.core.executor import Workers
-from xlbridge.core.messages import say
+from xlbridge.core.messages import Setting, say, say_counted
 from xlbridge.core.options import JOBS
-from xlbridge.core.text import counted, listed
+from xlbridge.core.text import listed
 from xlbridge.formats.files import EXTENSIONS
 from xlbridge.report import formats
 from xlbridge.report.frame import Topic, result_sheets
-from xlbridge.report.model import Field, Table
+from xlbridge.report.model import Field, Shade, Table
 from xlbridge.report.targets import free_path
 
 SUMMARY = "xlbridge-summary"
@@ -33,12 +33,14 @@ class Entry:
     """One input, with its outcome or the sentence that says why it has none."""
 
     path: Path
-    outcome: Outcome | None = None
+    outcome: JobOutcome | None = None
     problem: str = ""
 
     @property
     def state(self) -> str:
-        return "done" if self.outcome else "failed" if self.problem else "not reached"
+        if self.outcome:
+            return say("done")
+        return say("failed") if self.problem else say("not reached")
 
 
 def inputs(given: Sequence[Path], request: Request) -> list[Path]:
@@ -52,14 +54,19 @@ def inputs(given: Sequence[Path], request: Request) -> list[Path]:
         try:
             names = sorted(name for name in os.listdir(path) if not _NOT_AN_INPUT.fullmatch(name))
         except OSError as error:
-            raise InputError(f"{path} cannot be opened ({error.strerror}); check its permissions") from None
+            problem = say("the folder {path} cannot be opened ({cause})", path=path, cause=error.strerror)
+            raise InputError(problem, say("check its permissions")) from None
         for file in (path / name for name in names if name.lower().endswith(EXTENSIONS)):
             if file.is_file() and job.identity(file) not in second:
                 found.setdefault(os.path.realpath(file), file)
     if not found:
-        raise InputError(
-            f"{listed(list(map(str, given)))} holds no workbook or text file to analyse; give a folder that does"
+        problem = say_counted(
+            "the folder {folders} holds no workbook or text file to analyse",
+            "the folders {folders} hold no workbook or text file to analyse",
+            len(given),
+            folders=listed(list(map(str, given))),
         )
+        raise InputError(problem, say("give a folder that does"))
     return list(found.values())
 
 
@@ -70,7 +77,8 @@ def run(request: Request, paths: Sequence[Path], workers: Workers, finished: dic
     """
     waiting = deque(paths)
     for done, entry in enumerate(_as_they_finish(request, paths, workers), 1):
-        progress.announce(f"{done:,} of {counted(len(paths), 'file')}", done / len(paths))
+        task = say_counted("{done:,} of {n:,} file", "{done:,} of {n:,} files", len(paths), done=done)
+        progress.announce(task, done / len(paths))
         finished[entry.path] = entry
         while waiting and waiting[0] in finished:
             due = finished[waiting.popleft()]
@@ -99,7 +107,7 @@ def _as_they_finish(request: Request, paths: Sequence[Path], workers: Workers) -
     yield from refused
 
 
-def _finish(path: Path, prepared: Job, answer: Outcome | BaseException) -> Entry:
+def _finish(path: Path, prepared: Job, answer: JobOutcome | BaseException) -> Entry:
     if isinstance(answer, BaseException):
         return Entry(path, problem=_naming(path, answer))
     try:
@@ -119,38 +127,51 @@ def with_folder(request: Request) -> Request:
     """For several inputs, `--out` is a folder, which is made if need be."""
     if request.out and not os.path.isdir(request.out):
         if request.out.suffix.lower() in EXTENSIONS:
-            raise InputError(f"--out must be a folder when there are several inputs, not {request.out}; name one")
+            problem = say("{--out} must be a folder when there are several inputs, not {path}", path=request.out)
+            raise InputError(problem, say("name one"))
         try:
             request.out.mkdir(parents=True)
         except OSError as error:
-            raise InputError(f"The folder {request.out} could not be made ({error.strerror}); choose another") from None
+            problem = say("the folder {path} could not be made ({cause})", path=request.out, cause=error.strerror)
+            raise InputError(problem, say("choose another")) from None
     # The files are shared among the workers, so each analysis keeps to its own.
     alone = {"jobs": 1} if request.analysis.takes(JOBS) else {}
     return replace(request, options={**request.options, **alone})
 
 
 def finding(entries: Sequence[Entry]) -> str:
-    states = Counter(entry.state for entry in entries)
-    failed = f", and {states['failed']:,} failed" * bool(states["failed"])
-    return f"{states['done']:,} of {counted(len(entries), 'file')} analysed{failed}."
+    done, failed = sum(bool(each.outcome) for each in entries), sum(bool(each.problem) for each in entries)
+    if not failed:
+        return say_counted(
+            "{done:,} of {n:,} file analysed.", "{done:,} of {n:,} files analysed.", len(entries), done=done
+        )
+    return say_counted(
+        "{done:,} of {n:,} file analysed, and {failed:,} failed.",
+        "{done:,} of {n:,} files analysed, and {failed:,} failed.",
+        len(entries),
+        done=done,
+        failed=failed,
+    )
 
 
 def write_summary(request: Request, entries: Sequence[Entry]) -> Path:
     """A workbook that lists each file, its outcome and its headline result."""
     outcomes = [entry.outcome for entry in entries]
-    shades = {"done": formats.HIGH, "failed": formats.LOW}
+    shades: dict[str, Shade] = {say("done"): formats.HIGH, say("failed"): formats.LOW}
     fields = [
-        Field("File", text_column([str(entry.path) for entry in entries])),
-        Field("Outcome", text_column([entry.state for entry in entries]), colours=shades),
+        Field(say("File"), text_column([str(entry.path) for entry in entries])),
+        Field(say("Outcome"), text_column([entry.state for entry in entries]), colours=shades),
         Field(
-            "Finding, or why it failed",
+            say("Finding, or why it failed"),
             text_column([each.outcome.finding if each.outcome else each.problem for each in entries]),
         ),
-        Field("Results in", text_column([each.path.name if each and each.path else None for each in outcomes])),
+        Field(say("Results in"), text_column([each.path.name if each and each.path else None for each in outcomes])),
     ]
-    options = {f"--{name.replace('_', '-')}": str(value) for name, value in request.options.items()}
-    topic = Topic("Summary", "summary of the batch", finding(entries), [Table(fields, frozen=1, is_whole=True)])
-    report = result_sheets(request.analysis.title, "", [topic], {"Command": request.command} | options, [])
+    options = {Setting(name).flag: str(value) for name, value in request.options.items()}
+    topic = Topic(
+        say("Summary"), say("summary of the batch"), finding(entries), [Table(fields, frozen=1, is_whole=True)]
+    )
+    report = result_sheets(request.analysis.title, "", [topic], {say("Command"): request.command, **options}, [])
     inputs = {job.identity(entry.path) for entry in entries}
     first = next((entry for entry in entries if entry.outcome), entries[0])
     wanted = (request.out or first.path.parent) / f"{SUMMARY}.xlsx"

@@ -18,7 +18,8 @@ import click
 from xlbridge import __version__
 from xlbridge.catalog import ANALYSES
 from xlbridge.core.declarations import Analysis
-from xlbridge.core.errors import sentence
+from xlbridge.core.errors import InputError, sentence
+from xlbridge.core.messages import say
 from xlbridge.core.options import BATCH_OPTIONS, SWITCH, Option
 from xlbridge.core.overrides import READING_OPTIONS
 from xlbridge.core.text import one_line
@@ -31,28 +32,30 @@ _PATH = click.Path(path_type=Path, readable=False)
 OUT = click.Option(
     ["--out"],
     type=_PATH,
-    help="The workbook to write, or a batch's folder. A file that exists is replaced, unless it is an input.",
+    help=say("The workbook to write, or a batch's folder. A file that exists is replaced, unless it is an input."),
 )
-IN_PLACE = click.Option(["--in-place"], is_flag=True, help="Add the result sheets to the input workbook itself.")
+IN_PLACE = click.Option(["--in-place"], is_flag=True, help=say("Add the result sheets to the input workbook itself."))
 JSON = click.Option(
-    ["--json"], is_flag=True, help="Print the result as JSON. Writes a file only with --out or --in-place."
+    ["--json"], is_flag=True, help=say("Print the result as JSON. Writes a file only with {--out} or {--in-place}.")
 )
 
 
-@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.group(
+    help=say(
+        "Turn people's judgements into decisions, in the spreadsheet that holds them.\n\n"
+        "To try it, run `xlbridge example classes`, then `xlbridge classes classes.xlsx`."
+    ),
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+)
 @click.version_option(__version__, prog_name="xlbridge", message="%(prog)s %(version)s")
 def commands() -> None:
-    """Turn people's judgements into decisions, in the spreadsheet that holds them.
-
-    To try it, run `xlbridge example classes`, then `xlbridge classes classes.xlsx`.
-    """
+    pass
 
 
-@commands.command()
+@commands.command(help=say("Write an example workbook with simulated data, or the add-in's self-test."))
 @click.argument("name", type=click.Choice([*(name for name, each in ANALYSES.items() if each.example), "selftest"]))
-@click.option("--out", type=_PATH, help="The workbook to write, or its folder. One that exists is replaced.")
+@click.option("--out", type=_PATH, help=say("The workbook to write, or its folder. One that exists is replaced."))
 def example(name: str, out: Path | None) -> None:
-    """Write an example workbook with simulated data, or the add-in's self-test."""
     from xlbridge.report.targets import free_path
 
     path = out if out and not out.is_dir() else free_path((out or Path()) / f"{name}.xlsx")
@@ -60,22 +63,24 @@ def example(name: str, out: Path | None) -> None:
         from xlbridge.udfs import selftest
 
         selftest.build(path)
-        click.echo(f"Wrote {path}. Open it in Excel or Calc, with the add-in installed.")
+        click.echo(say("Wrote {path}. Open it in Excel or Calc, with the add-in installed.", path=path))
         return
     analysis = ANALYSES[name]
     analysis.example_workbook().save(path)
     given = analysis.example.options if analysis.example else {}
     words = [
+        "xlbridge",
+        name,
         str(path),
         *(word for each in analysis.options if each.name in given for word in (each.flag, given[each.name])),
     ]
     typed = " ".join(f'"{word}"' if " " in word else word for word in words)
-    click.echo(f"Wrote {path}, with simulated data. Analyse it with: xlbridge {name} {typed}")
+    click.echo(say("Wrote {path}, with simulated data. Analyse it with: {command}", path=path, command=typed))
 
 
-@commands.group()
+@commands.group(help=say("Install, remove or check the formulas and buttons in Excel or LibreOffice Calc."))
 def addin() -> None:
-    """Install, remove or check the formulas and buttons in Excel or LibreOffice Calc."""
+    pass
 
 
 def _installer(context: click.Context, parameter: click.Parameter, host: str) -> ModuleType:
@@ -89,34 +94,31 @@ _host_option = click.option(
     default="excel",
     show_default=True,
     callback=_installer,
-    help="The spreadsheet program.",
+    help=say("The spreadsheet program."),
 )
 
 
-@addin.command()
+@addin.command(help=say("Build the add-in for this Python, and install it for the current user."))
 @_host_option
-@click.option("--out", type=_PATH, help="Only write the add-in, to this file or folder. This works on any system.")
+@click.option("--out", type=_PATH, help=say("Only write the add-in, to this file or folder. This works on any system."))
 def install(installer: ModuleType, out: Path | None) -> None:
-    """Build the add-in for this Python, and install it for the current user."""
     if out is None:
         click.echo(installer.install())
         return
     path = out / f"xlbridge{installer.SUFFIX}" if out.is_dir() else out
     installer.build(path)
-    click.echo(f"Wrote {path}, for the Python at {sys.executable}.")
+    click.echo(say("Wrote {path}, for the Python at {python}.", path=path, python=sys.executable))
 
 
-@addin.command()
+@addin.command(help=say("Remove the add-in, and nothing else."))
 @_host_option
 def uninstall(installer: ModuleType) -> None:
-    """Remove the add-in, and nothing else."""
     click.echo(installer.uninstall())
 
 
-@addin.command()
+@addin.command(help=say("Check each link from the spreadsheet to Python, and say how to mend what is broken."))
 @_host_option
 def doctor(installer: ModuleType) -> int:
-    """Check each link from the spreadsheet to Python, and say how to mend what is broken."""
     status = 0
     for link in installer.checks():
         click.echo(link)
@@ -127,13 +129,11 @@ def doctor(installer: ModuleType) -> int:
 def _click_option(option: Option[Any]) -> click.Option:
     if option.kind is SWITCH:
         return click.Option([option.flag], flag_value="yes", multiple=True, help=option.help)
-    default = "" if option.default is None else f"  [default: {option.default}]"
+    about = option.help
+    if option.default is not None:
+        about = say("{help}  [default: {value}]", help=about, value=option.default)
     return click.Option(
-        [option.flag],
-        metavar=option.kind.placeholder,
-        multiple=True,
-        required=option.required,
-        help=option.help + default,
+        [option.flag], metavar=option.kind.placeholder, multiple=True, required=option.required, help=about
     )
 
 
@@ -144,7 +144,7 @@ def _command(analysis: Analysis) -> click.Command:
     def run(out: Path | None, json: bool, input: tuple[Path, ...] = (), in_place: bool = False, **typed: Any) -> int:
         if not analysis.has_large_matrices:  # numpy starts sooner, and a busy machine cannot stall it
             os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-        from xlbridge.cli import output as running
+        from xlbridge.cli import output
         from xlbridge.cli.job import Request
 
         # A list may be given in pieces. Of anything else, the last one counts.
@@ -153,16 +153,13 @@ def _command(analysis: Analysis) -> click.Command:
             for option in declared
             if (values := typed[option.name])
         }
-        return 0 if running.run(Request(analysis.command, options, out, in_place, json), input) else SOMETHING_FAILED
+        return 0 if output.run(Request(analysis.command, options, out, in_place, json), input) else SOMETHING_FAILED
 
     parameters: list[click.Parameter] = [*map(_click_option, declared), OUT, JSON]
+    summary = analysis.help
     if analysis.data:
         parameters += [click.Argument(["input"], type=_PATH, nargs=-1, required=True), IN_PLACE]
-    summary = (
-        f"{analysis.help}\n\nINPUT: {analysis.data} Several files, or a folder, make a batch."
-        if analysis.data
-        else analysis.help
-    )
+        summary += "\n\n" + say("INPUT: {data} Several files, or a folder, make a batch.", data=analysis.data)
     return click.Command(analysis.command, callback=run, params=parameters, help=summary, short_help=analysis.help)
 
 
@@ -184,13 +181,14 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
         _fail(error.format_message())
     except click.UsageError as error:
         command = error.ctx.command_path if error.ctx else "xlbridge"
-        _fail(f"{' '.join(error.format_message().split()).rstrip('.')}; see `{command} --help`.")
+        problem = " ".join(error.format_message().split()).rstrip(".")  # in Click's words
+        _fail(str(InputError(problem, say("see `{command} {--help}`", command=command))))
     except (click.Abort, KeyboardInterrupt):
-        _fail("Stopped.", INTERRUPTED)
+        _fail(say("Stopped."), INTERRUPTED)
     except Exception as error:
         if isinstance(error, OSError) and error.errno == errno.ENOSPC:
             sys.stdout = io.StringIO()  # or Python would try again as it ends
-            _fail("The output could not be written, because the disk is full; make room, and run again.")
+            _fail(say("The output could not be written, because the disk is full; make room, and run again."))
         _fail(one_line(sentence(error), 2000))
 
 

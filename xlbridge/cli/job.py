@@ -14,6 +14,7 @@ from xlbridge.catalog import ANALYSES
 from xlbridge.core import progress
 from xlbridge.core.declarations import Analysis
 from xlbridge.core.errors import InputError
+from xlbridge.core.messages import say
 from xlbridge.core.options import TABLE
 from xlbridge.core.overrides import READING_OPTIONS
 from xlbridge.formats.files import EXTENSIONS, File
@@ -51,11 +52,13 @@ class Request:
         for option in (*self.analysis.options, *READING_OPTIONS):
             option.check_if_given(self.options.get(option.name))
         if self.out and self.in_place:
-            raise InputError("--out and --in-place each say where the results go; give only one of them")
+            raise InputError(
+                say("{--out} and {--in-place} each say where the results go"), say("give only one of them")
+            )
 
 
 @dataclass(frozen=True)
-class Outcome:
+class JobOutcome:
     """`shown` is the summary, or for `--json` the result as a dictionary.
 
     `obstacle` says why `workbook` holds the result sheets alone, without the input's own.
@@ -80,18 +83,18 @@ class Work:
     json: bool
     writes: bool
 
-    def do(self) -> Outcome:
+    def do(self) -> JobOutcome:
         reading = {option.name: self.options.get(option.name) for option in READING_OPTIONS}
         own = {name: value for name, value in self.options.items() if name not in reading}
         result = ANALYSES[self.command].run(*([Source(self.file, **reading)] if self.file else []), **own)
-        outcome = Outcome(result.finding, result.to_dict() if self.json else str(result))
+        outcome = JobOutcome(result.finding, result.to_dict() if self.json else str(result))
         if not self.writes:
             return outcome
 
-        from xlbridge.report.saving import Composed
+        from xlbridge.report.composed import Composed
 
         report = result.report()
-        progress.announce("Writing the result sheets")
+        progress.announce(say("Writing the result sheets"))
         composed, workbook = (
             Composed(report, Base.of(Path(self.file.name), self.file.content) if self.file else None),
             io.BytesIO(),
@@ -123,7 +126,7 @@ def prepare(request: Request, path: Path | None, reserved: set[str] | None = Non
     return Job(work, base, target, notes)
 
 
-def store(job: Job, outcome: Outcome) -> Outcome:
+def store(job: Job, outcome: JobOutcome) -> JobOutcome:
     """Write the workbook, if there is one. Returns the outcome with its path, and with notes on that."""
     if job.target is None or (workbook := outcome.workbook) is None:
         return outcome
@@ -135,7 +138,7 @@ def store(job: Job, outcome: Outcome) -> Outcome:
     return replace(outcome, workbook=None, path=target, notes=notes)
 
 
-def run(request: Request, path: Path | None) -> Outcome:
+def run(request: Request, path: Path | None) -> JobOutcome:
     job = prepare(request, path)
     return store(job, job.work.do())
 
@@ -149,9 +152,8 @@ def _target(request: Request, base: Base | None, reserved: set[str] | None) -> t
     """The file to write, and a note if it is not the expected one."""
     if base and request.in_place:
         if base.content is None:
-            raise InputError(
-                f"{base.path.name} cannot take result sheets, as it is not .xlsx or .xlsm; leave out --in-place"
-            )
+            problem = say("the file {name} cannot take result sheets, as it is not .xlsx or .xlsm", name=base.path.name)
+            raise InputError(problem, say("leave out {--in-place}"))
         return base.path, []
     usual = (
         base.path.with_name(f"{base.path.stem}.results{base.suffix}")
@@ -161,11 +163,12 @@ def _target(request: Request, base: Base | None, reserved: set[str] | None) -> t
     if request.out and not os.path.isdir(request.out):
         inputs = [base.path, *request.second_files.values()] if base else []
         if os.path.exists(request.out) and any(map(request.out.samefile, inputs)):
-            raise InputError(
-                f"--out {request.out} is an input, so it was not replaced; choose another name, or use --in-place"
-            )
+            problem = say("{--out} {path} is an input, so it was not replaced", path=request.out)
+            raise InputError(problem, say("choose another name"), say("use {--in-place}"))
         return request.out, []
     wanted = request.out / usual.name if request.out else usual
     taken = {*map(identity, request.second_files.values()), *(reserved or ())}
     free = free_path(wanted, lambda path: identity(path) in taken, replaces=request.out is not None)
-    return free, [] if free == wanted else [f"{wanted.name} exists already, so the results went to {free.name}."]
+    if free == wanted:
+        return free, []
+    return free, [say("{wanted} exists already, so the results went to {free}.", wanted=wanted.name, free=free.name)]

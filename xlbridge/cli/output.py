@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING
 import click
 
 from xlbridge.cli import job
-from xlbridge.cli.job import Outcome, Request, Work
+from xlbridge.cli.job import JobOutcome, Request, Work
 from xlbridge.cli.terminal import showing_progress
 from xlbridge.core.errors import InputError
+from xlbridge.core.messages import say, sentences
 from xlbridge.core.options import BATCH_OPTIONS, JOBS, SCHEDULER
 from xlbridge.core.text import listed, one_line, quoted
 
@@ -37,12 +38,13 @@ def run(request: Request, given: Sequence[Path]) -> bool:
     if request.json:
         _print_json(path, outcome)
     else:
-        wrote = f"Wrote {listed(list(map(quoted, outcome.sheets)), 10)} to {outcome.path}"
-        click.echo("\n".join([outcome.shown, *(f"Note: {note}" for note in outcome.notes), "", wrote]))
+        wrote = say("Wrote {sheets} to {path}", sheets=listed(list(map(quoted, outcome.sheets)), 10), path=outcome.path)
+        notes = [say("Note: {note}", note=note) for note in outcome.notes]
+        click.echo("\n".join([outcome.shown, *notes, "", wrote]))
     return True
 
 
-def _on_cluster(request: Request, path: Path | None, scheduler: str) -> Outcome:
+def _on_cluster(request: Request, path: Path | None, scheduler: str) -> JobOutcome:
     from xlbridge.core import executor
 
     prepared = job.prepare(request, path)
@@ -75,7 +77,8 @@ def _print_entry(request: Request, entry: "Entry") -> None:
     if request.json:
         _print_json(entry.path, entry.outcome, entry.problem)
     elif entry.outcome:
-        click.echo(one_line(f"{entry.path}: {' '.join([entry.outcome.finding, *entry.outcome.notes])}", 2000))
+        said = sentences([entry.outcome.finding, *entry.outcome.notes])
+        click.echo(one_line(say("{file}: {sentence}", file=entry.path, sentence=said), 2000))
 
 
 def _sum_up(request: Request, entries: Sequence["Entry"]) -> bool:
@@ -85,14 +88,15 @@ def _sum_up(request: Request, entries: Sequence["Entry"]) -> bool:
     try:
         summary = batch.write_summary(request, entries) if request.writes else None
     except InputError as error:
-        click.echo(f"\n{batch.finding(entries)} There is no summary: {one_line(str(error), 2000)}", err=True)
+        why = say("There is no summary: {reason}", reason=one_line(str(error), 2000))
+        click.echo("\n" + sentences([batch.finding(entries), why]), err=True)
         return False
     if not request.json:
-        click.echo(f"\n{batch.finding(entries)} The summary is in {summary}")
+        click.echo("\n" + sentences([batch.finding(entries), say("The summary is in {path}", path=summary)]))
     return all(entry.outcome for entry in entries)
 
 
-def _print_json(path: Path | None, outcome: Outcome | None, problem: str = "") -> None:
+def _print_json(path: Path | None, outcome: JobOutcome | None, problem: str = "") -> None:
     shown = {"error": problem}
     if outcome:
         shown = outcome.shown | {"notes": outcome.shown["notes"] + outcome.notes}

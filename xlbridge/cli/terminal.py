@@ -8,6 +8,7 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 import click
 
 from xlbridge.core import progress
+from xlbridge.core.messages import say
 
 _PATIENCE_SECONDS = 2.0
 
@@ -32,7 +33,7 @@ def showing_progress() -> Iterator[Callable[[], AbstractContextManager[object]]]
 class _Bar:
     def __init__(self) -> None:
         self.finished = threading.Event()
-        self._latest: tuple[str, float | None] = ("Working", None)
+        self._latest: tuple[str, float | None] = (say("Working"), None)
         self._drawing = threading.Lock()
         self._erase: Callable[[], None] = lambda: None
 

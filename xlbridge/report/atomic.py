@@ -10,26 +10,31 @@ from pathlib import Path
 from typing import IO
 
 from xlbridge.core.errors import InputError
+from xlbridge.core.messages import say
 
 
 def check_writable(path: Path) -> None:
     """Refuse a target that cannot or should not be replaced."""
     if not path.parent.is_dir():
-        raise InputError(f"{path} cannot be written, because there is no such folder; create it, or choose another")
+        problem = say("the file {path} cannot be written, because there is no such folder", path=path)
+        raise InputError(problem, say("create it"), say("choose another"))
     if not path.exists():
         return
     if not path.is_file():
-        raise InputError(f"{path} is not a plain file, so it was not replaced; choose another name")
+        raise InputError(
+            say("the path {path} is not a plain file, so it was not replaced", path=path), say("choose another name")
+        )
     real = path.resolve()
     # Excel and Calc each keep such a file beside a workbook that they have open.
     for lock in (f"~${real.name}", f".~lock.{real.name}#"):
         if real.with_name(lock).exists():
             raise InputError(
-                f"{path.name} is open in Excel or Calc, so it was not changed; close it and run again "
-                f"(if it is not open, delete the hidden file {lock} beside it)"
+                say("the file {name} is open in Excel or Calc, so it was not changed", name=path.name),
+                say("close it and run again (if it is not open, delete the hidden file {lock} beside it)", lock=lock),
             )
     if not os.access(path, os.W_OK) or not path.stat().st_mode & 0o222:
-        raise InputError(f"{path.name} is read-only, so it was not changed; write to another file with --out")
+        problem = say("the file {name} is read-only, so it was not changed", name=path.name)
+        raise InputError(problem, say("write to another file with {--out}"))
 
 
 @contextmanager

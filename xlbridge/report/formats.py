@@ -6,6 +6,7 @@ from math import floor, log10
 import numpy as np
 
 from xlbridge.core.arrays import Z95, Array, text_column
+from xlbridge.core.messages import say
 from xlbridge.report import palette
 from xlbridge.report.model import Field, Gradient, Legend, Shade
 
@@ -23,9 +24,11 @@ _LOWEST = palette.blend(palette.LOW_TINT, palette.LOW, 0.4)
 ZERO_TO_ONE = Gradient(((0, palette.WHITE), (1, _HIGHEST)))
 _MOST_DECIMALS = 7
 
-CLEAR = {
-    "SE, clear": "SE is the standard error. An estimate is clear if its 95% interval, 1.96 SE each way, leaves out "
-    "zero. Both are empty where the data leaves the error unknown."
+CLEAR: dict[str, str] = {
+    say("SE, clear"): say(
+        "SE is the standard error. An estimate is clear if its 95% interval, 1.96 SE each way, leaves out zero. "
+        "Both are empty where the data leaves the error unknown."
+    )
 }
 
 
@@ -44,16 +47,17 @@ def diverging_legend(low: str, high: str) -> Legend:
 
 def flag(header: str, is_so: Array, group: str = "", otherwise: str | None = None) -> Field:
     """A shaded 'yes' where it is so."""
-    return Field(header, text_column([otherwise, "yes"])[is_so.astype(int)], group=group, colours={"yes": HIGH})
+    yes: str = say("yes")
+    return Field(header, text_column([otherwise, yes])[is_so.astype(int)], group=group, colours={yes: HIGH})
 
 
 def effects(estimates: Array, errors: Array, group: str = "") -> list[Field]:
     """Estimates in their own units, their standard errors, and whether each is clear of zero."""
     units = in_own_units(np.fmax(np.abs(estimates), errors))  # digits far below the error say nothing
     return [
-        Field("Estimate", estimates, units, group, key=not group),
-        Field("SE", errors, units, group),
-        flag("Clear", np.abs(estimates) > Z95 * errors, group),
+        Field(say("Estimate"), estimates, units, group, key=not group),
+        Field(say("SE"), errors, units, group),
+        flag(say("Clear"), np.abs(estimates) > Z95 * errors, group),
     ]
 
 
@@ -62,7 +66,9 @@ def in_own_units(values: Array, passed_over: float = 0.0) -> str:
     sizes = np.abs(values[np.isfinite(values)])
     sizes = np.sort(sizes[sizes > 1e-12 * sizes.max(initial=0)])
     decimals = max(2 - floor(log10(sizes[int(passed_over * len(sizes))])), 0) if len(sizes) else 0
-    return "General" if decimals > _MOST_DECIMALS else COUNT + ("." + "0" * decimals) * bool(decimals)
+    if decimals > _MOST_DECIMALS:
+        return "General"
+    return f"{COUNT}.{'0' * decimals}" if decimals else COUNT
 
 
 def shown(number: float, format: str) -> str:
@@ -73,4 +79,6 @@ def shown(number: float, format: str) -> str:
         return "<0.001" if number < 0.001 else f"{number:.3f}"
     number *= 1 + 1e-15  # a spreadsheet rounds a half away from zero
     decimals = re.search(r"\.(0+)", format)
-    return f"{number:z{',' * (',' in format)}.{len(decimals[1]) if decimals else 0}{'%' if '%' in format else 'f'}}"
+    return (
+        f"{number:z{',' if ',' in format else ''}.{len(decimals[1]) if decimals else 0}{'%' if '%' in format else 'f'}}"
+    )

@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from xlbridge import __version__
-from xlbridge.core.text import counted, listed, one_line
+from xlbridge.core.messages import say, say_counted
+from xlbridge.core.text import one_line
 from xlbridge.report.model import Block, Chart, EndOfPrint, Facts, Field, Report, Sheet, Table, Terms, Text
 
 _ROWS_IN_SIGHT = 60
@@ -27,27 +28,52 @@ def result_sheets(
     analysis: str, subject: str, topics: Sequence[Topic], settings: Mapping[str, str | None], notes: Sequence[str]
 ) -> Report:
     """The first sheet has the `notes`. Each has the `settings`, less the empty ones, so that it can stand alone."""
-    heading = analysis + f" for {one_line(subject, _LONGEST_SUBJECT)}" * bool(subject)
-    used = Facts([*((name, text) for name, text in settings.items() if text), ("Version", f"xlbridge {__version__}")])
+    heading = analysis
+    if subject:
+        heading = say("{analysis} for {subject}", analysis=analysis, subject=one_line(subject, _LONGEST_SUBJECT))
+    version = say("Version"), f"xlbridge {__version__}"
+    used = Facts([*((name, text) for name, text in settings.items() if text), version])
     return Report([_sheet(heading, each, used, each.notes if at else notes) for at, each in enumerate(topics)])
 
 
 def _sheet(heading: str, topic: Topic, settings: Facts, notes: Sequence[str]) -> Sheet:
     blocks: list[Block] = [Text(topic.finding, "finding")]
     if sum(len(block) for block in topic.body if isinstance(block, Table)) > _ROWS_IN_SIGHT:
-        below = [*["a key"] * bool(topic.terms), *[counted(len(notes), "note")] * bool(notes), "the settings"]
-        blocks.append(Text(f"At the foot of this sheet are {listed(below)}.", "aside"))
+        blocks.append(Text(_at_the_foot(bool(topic.terms), len(notes)), "aside"))
     for block in topic.body:
         if isinstance(block, Table) and block.printed < len(block):
-            cut = f"The first {block.printed} of these {len(block):,} rows are printed; clear the print area for all."
+            cut = say(
+                "The first {printed} of these {rows:,} rows are printed; clear the print area for all.",
+                printed=block.printed,
+                rows=len(block),
+            )
             blocks.append(Text(cut, "aside"))
         blocks.append(block)
     if topic.terms:
-        blocks += [Text("How to read it", "heading"), Terms(topic.terms)]
+        blocks += [Text(say("How to read it"), "heading"), Terms(topic.terms)]
     if notes:
-        blocks += [Text("Notes", "heading"), *map(Text, notes)]
-    blocks += [Text("Settings", "heading"), settings, *_charted(topic.body)]
-    return Sheet(topic.name, heading + f": {topic.title}" * bool(topic.title), blocks)
+        blocks += [Text(say("Notes"), "heading"), *map(Text, notes)]
+    blocks += [Text(say("Settings"), "heading"), settings, *_charted(topic.body)]
+    title = say("{heading}: {title}", heading=heading, title=topic.title) if topic.title else heading
+    return Sheet(topic.name, title, blocks)
+
+
+def _at_the_foot(has_key: bool, notes: int) -> str:
+    if has_key and notes:
+        return say_counted(
+            "At the foot of this sheet are a key, {n:,} note and the settings.",
+            "At the foot of this sheet are a key, {n:,} notes and the settings.",
+            notes,
+        )
+    if notes:
+        return say_counted(
+            "At the foot of this sheet are {n:,} note and the settings.",
+            "At the foot of this sheet are {n:,} notes and the settings.",
+            notes,
+        )
+    if has_key:
+        return say("At the foot of this sheet are a key and the settings.")
+    return say("At the foot of this sheet are the settings.")
 
 
 def _charted(body: Sequence[Block]) -> list[Block]:
@@ -57,19 +83,24 @@ def _charted(body: Sequence[Block]) -> list[Block]:
     for chart in (block for block in body if isinstance(block, Chart) and block.categories not in placed):
         fields = (each for series in chart.series for each in (series.field, series.margin) if each)
         tables += [Text(chart.title, "aside"), Table([chart.categories, *dict.fromkeys(fields)])]
-    return [EndOfPrint(), Text("The figures behind the charts", "heading"), *tables] if tables else []
+    return [EndOfPrint(), Text(say("The figures behind the charts"), "heading"), *tables] if tables else []
 
 
-def section(heading: str, fields: Sequence[Field], if_empty: str = "There are none.") -> list[Block]:
+def section(heading: str, fields: Sequence[Field], if_empty: str = "") -> list[Block]:
     """A table under its heading."""
-    return [Text(heading, "heading"), Table(fields) if len(fields[0].values) else Text(if_empty, "aside")]
+    body = Table(fields) if len(fields[0].values) else Text(if_empty or say("There are none."), "aside")
+    return [Text(heading, "heading"), body]
 
 
 def example_sheets(*sheets: tuple[str, str, str, Sequence[Field]]) -> Report:
     """An example workbook, from each sheet's name, title, description and table."""
     return Report(
         [
-            Sheet(name, title, [Text(f"Simulated data. {about}", "aside"), Table(fields, frozen=1, is_whole=True)])
+            Sheet(
+                name,
+                title,
+                [Text(say("Simulated data. {about}", about=about), "aside"), Table(fields, frozen=1, is_whole=True)],
+            )
             for name, title, about, fields in sheets
         ],
         marked=False,

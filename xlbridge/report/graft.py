@@ -8,6 +8,7 @@ import posixpath
 import re
 from itertools import chain, count
 
+from xlbridge.core.messages import say
 from xlbridge.formats.package import (
     CONTENT_TYPES,
     Element,
@@ -31,14 +32,14 @@ _PERCENTAGE = re.compile(rb'(<(?:\w+:)?(?:gapWidth|overlap|lblOffset) val="-?\d+
 _WORKBOOK_ORDER = ("sheets", "functionGroups", "externalReferences", "definedNames")
 
 
-def obstacle(host: Package) -> str | None:
-    """Why sheets must not be added to this workbook, if there is a reason."""
+def obstacle(host: Package, name: str) -> str | None:
+    """Why sheets must not be added to this workbook, as a clause, if there is a reason."""
     if host.related("", "origin"):
-        return "is signed, and any change would void the signature"
+        return say("{name} is signed, and any change would void the signature", name=name)
     if any(is_on(each.get("lockStructure")) for each in host.workbook.findall("{*}workbookProtection")):
-        return "has a protected structure"
+        return say("{name} has a protected structure", name=name)
     if host.related(host.workbook_part, "revisionHeaders"):
-        return "is shared with tracked changes"
+        return say("{name} is shared with tracked changes", name=name)
     return None
 
 

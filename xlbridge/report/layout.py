@@ -6,6 +6,7 @@ from math import ceil
 
 import numpy as np
 
+from xlbridge.core.messages import say
 from xlbridge.core.text import display_width
 from xlbridge.report.formats import shown
 from xlbridge.report.graph import Graph
@@ -140,8 +141,8 @@ def continued(sheet: Sheet) -> Iterator[Sheet]:
     for number, start in enumerate(starts, 1):
         part = long.rows(slice(start, start + LONGEST_TABLE))
         yield Sheet(
-            sheet.name if number == 1 else f"{sheet.name} part {number}",
-            f"{sheet.title}, part {number} of {len(starts)}",
+            sheet.name if number == 1 else say("{sheet} part {number}", sheet=sheet.name, number=number),
+            say("{title}, part {number} of {parts}", title=sheet.title, number=number, parts=len(starts)),
             [part if block is long else block for block in sheet.blocks if number == 1 or not isinstance(block, Chart)],
         )
 

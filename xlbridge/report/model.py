@@ -169,7 +169,7 @@ class Report:
 
         Returns the path written. If `base` cannot take new sheets, the results are saved alone, with a warning.
         """
-        from xlbridge.report.saving import save
+        from xlbridge.report.composed import save
         from xlbridge.report.targets import Base
 
         return save(self, Path(path), None if base is None else Base.read(Path(base)))

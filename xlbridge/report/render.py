@@ -13,7 +13,7 @@ from openpyxl.worksheet.worksheet import Worksheet
 
 from xlbridge.core.arrays import plain_values
 from xlbridge.core.mark import RESULT_MARK
-from xlbridge.report import diagram, layout, palette, printing, styles
+from xlbridge.report import diagram, layout, page_setup, palette, styles
 from xlbridge.report.charts import add_chart, chart_rows
 from xlbridge.report.graph import Graph
 from xlbridge.report.graph_chart import add_graph, row_heights
@@ -33,7 +33,7 @@ from xlbridge.report.model import (
     Terms,
     Text,
 )
-from xlbridge.report.printing import USUAL_ROW, Passage
+from xlbridge.report.page_setup import USUAL_ROW, Passage
 from xlbridge.report.styles import Look, Pen
 
 _CHART_ROW = 20
@@ -111,7 +111,7 @@ class Page:
             self._canvas.column_dimensions[get_column_letter(column)].width = round(width, 1)
         self._canvas.sheet_view.showGridLines = False
         end, printed = self._end_of_print or (self._row - 1, len(self._passages))
-        printing.set_up(self._canvas, self._widths, self._is_tall, self._passages[:printed], end)
+        page_setup.set_up(self._canvas, self._widths, self._is_tall, self._passages[:printed], end)
 
     def _advance(self, height: float) -> None:
         self._canvas.row_dimensions[self._row].height = height = min(round(height, 1), layout.TALLEST_ROW)

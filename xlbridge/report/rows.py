@@ -11,6 +11,7 @@ from itertools import repeat
 
 from xlbridge.core import progress
 from xlbridge.core.arrays import Array, plain_values
+from xlbridge.core.messages import say
 from xlbridge.report.layout import row_heights
 from xlbridge.report.model import Table
 from xlbridge.report.styles import storable
@@ -36,7 +37,7 @@ def _middle_rows(table: Table, first: int, pattern: list[tuple[str, str]]) -> It
     write_row = f'<row r="{{0}}"{{1}}>{cells}</row>'.format
     heights = {row: f' ht="{height}" customHeight="1"' for row, height in row_heights(table).items()}
     for start in range(1, len(table) - 1, _BATCH):
-        progress.announce("Writing the result sheets", start / len(table))
+        progress.announce(say("Writing the result sheets"), start / len(table))
         stop = min(start + _BATCH, len(table) - 1)
         numbers = map(str, range(first + start, first + stop))
         columns = [_contents(field.values[start:stop]) for field in table.fields]

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import IO, Self
 
 from xlbridge.core.errors import InputError
+from xlbridge.core.messages import say
 from xlbridge.report.atomic import check_writable, replacing
 
 _GRAFTABLE = (".xlsx", ".xlsm")
@@ -27,11 +28,13 @@ class Base:
     @classmethod
     def read(cls, path: Path) -> Self:
         if path.suffix.lower() not in _GRAFTABLE:
-            raise InputError(f"{path.name} cannot take result sheets; give an .xlsx or .xlsm workbook as the base")
+            problem = say("the file {name} cannot take result sheets", name=path.name)
+            raise InputError(problem, say("give an .xlsx or .xlsm workbook as the base"))
         try:
             return cls(path, path.read_bytes())
         except OSError as error:
-            raise InputError(f"{path} cannot be opened ({error.strerror}); check the name and the folder") from None
+            problem = say("the file {path} cannot be opened ({cause})", path=path, cause=error.strerror)
+            raise InputError(problem, say("check the name and the folder")) from None
 
     @property
     def suffix(self) -> str:
@@ -52,12 +55,15 @@ def place_alone(path: Path, base: Base, obstacle: str) -> tuple[Path, str]:
     """Where the result sheets go when `base` cannot take them, and a note that says so."""
     if base.is_at(path) or base.suffix != ".xlsx":
         path = free_path(path.with_name(path.stem.removesuffix(".results") + ".results.xlsx"))
-    return path, f"{base.path.name} {obstacle}, so {path.name} holds the result sheets alone."
+    return path, say("{obstacle}, so {name} holds the result sheets alone.", obstacle=obstacle, name=path.name)
 
 
 def check_target(path: Path, suffix: str) -> None:
     if path.suffix.lower() != suffix:
-        raise InputError(f"{path.name or path} must end in {suffix}, or it will not open; change its extension")
+        problem = say(
+            "the file {name} must end in {suffix}, or it will not open", name=path.name or path, suffix=suffix
+        )
+        raise InputError(problem, say("change its extension"))
     try:
         check_writable(path)
     except OSError as error:
@@ -76,11 +82,16 @@ def write_file(path: Path, suffix: str, write: Callable[[IO[bytes]], object], ba
 
 def _check_unchanged(base: Base | None, path: Path) -> None:
     if base and base.is_at(path) and base.path.read_bytes() != base.content:
-        raise InputError(f"{path.name} was changed by another program during the run, so it was left alone; run again")
+        raise InputError(
+            say("the file {name} was changed by another program during the run, so it was left alone", name=path.name),
+            say("run again"),
+        )
 
 
 def _write_error(path: Path, error: OSError) -> InputError:
     return InputError(
-        f"{path} could not be written ({error.strerror}), and no file was harmed; "
-        "close it in other programs, make room on the disk, or choose another place with --out"
+        say("the file {path} could not be written ({cause}), and no file was harmed", path=path, cause=error.strerror),
+        say("close it in other programs"),
+        say("make room on the disk"),
+        say("choose another place with {--out}"),
     )

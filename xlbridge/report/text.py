@@ -1,7 +1,8 @@
 """A table as lines of text, with the headers and number formats that it has on its sheet."""
 
 from xlbridge.core.arrays import plain_values
-from xlbridge.core.text import counted, display_width, one_line, shortened
+from xlbridge.core.messages import say_counted
+from xlbridge.core.text import display_width, one_line, shortened
 from xlbridge.report.formats import shown
 from xlbridge.report.layout import groups
 from xlbridge.report.model import Field, Table
@@ -15,7 +16,11 @@ _GAP = "  "
 def lines(table: Table) -> list[str]:
     if not len(table):
         return []
-    unseen = {"row": len(table) - ROWS_SHOWN, "column": len(table.fields) - _COLUMNS_SHOWN}
+    more = []
+    if (unseen := len(table) - ROWS_SHOWN) > 0:
+        more.append(say_counted("… and {n:,} more row", "… and {n:,} more rows", unseen))
+    if (unseen := len(table.fields) - _COLUMNS_SHOWN) > 0:
+        more.append(say_counted("… and {n:,} more column", "… and {n:,} more columns", unseen))
     table = Table(table.fields[:_COLUMNS_SHOWN])
     columns = list(map(_cells, table.fields))
     widths = [max(map(display_width, cells)) for cells in columns]
@@ -29,7 +34,6 @@ def lines(table: Table) -> list[str]:
         for field, cells, width in zip(table.fields, columns, widths, strict=True)
     ]
     rows = (_GAP.join(row).rstrip() for row in (above, *zip(*padded, strict=True)))
-    more = (f"… and {counted(number, f'more {noun}')}" for noun, number in unseen.items() if number > 0)
     return [*filter(None, rows), *more]
 
 

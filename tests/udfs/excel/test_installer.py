@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from xlbridge.udfs.doctor import Link
+from xlbridge.udfs.doctor import Diagnosis
 
 windows_only = pytest.mark.skipif(os.name != "nt", reason="needs Windows; run under Wine by test_windows.py")
 
@@ -22,7 +22,7 @@ def test_install_doctor_and_uninstall(command, tmp_path, monkeypatch):
     healthy = command("addin", "doctor")
     assert healthy.status == 0 and "gives 3" in healthy.out, healthy
 
-    monkeypatch.setattr("xlbridge.udfs.excel.installer._real_call", lambda: Link("", True, ""))
+    monkeypatch.setattr("xlbridge.udfs.excel.installer._real_call", lambda: Diagnosis("", True, ""))
     with (start / "xlbridge.xlam").open("ab") as held_by_excel:
         held_by_excel.write(b"old")
         assert "close" in command("addin", "install").refusal

@@ -13,7 +13,7 @@ from com.sun.star.util.NumberFormat import DATE, LOGICAL, TIME
 
 from .bridge import Refusal
 from .office import SETTINGS
-from .protocol import Table
+from .protocol import SentRange
 
 
 class FormulaCell:
@@ -90,7 +90,7 @@ def find_range(document: Any, sheet: Any, text: str) -> Any:
     raise Refusal(f"“{text}” is not one range of this workbook; select the cells, or type an address such as D4:W27.")
 
 
-def read(document: Any, cells: Any) -> Table:
+def read(document: Any, cells: Any) -> SentRange:
     """The values of the part of `cells` that is in use."""
     sheet, asked = cells.Spreadsheet, cells.RangeAddress
     used = sheet.createCursor()
@@ -104,7 +104,7 @@ def read(document: Any, cells: Any) -> Table:
     rows = list(map(list, block.getDataArray()))
     _restore_kinds(document, block, rows)
     errors = {(cell.CellAddress.Row - top, cell.CellAddress.Column - left): cell.String for cell in error_cells(block)}
-    return Table(rows=rows, errors=errors, file=document.Title, sheet=sheet.Name, top=top, left=asked.StartColumn)
+    return SentRange(rows=rows, errors=errors, file=document.Title, sheet=sheet.Name, top=top, left=asked.StartColumn)
 
 
 def _restore_kinds(document: Any, block: Any, rows: list[list[Any]]) -> None:

@@ -16,7 +16,7 @@ from .bridge import Refusal
 from .dialogs import Window, tell
 from .explaining import explanation
 from .office import BRIDGE, SETTINGS, desktop, on_main_thread
-from .protocol import Table
+from .protocol import SentRange
 from .sheets import add_sheets, open_workbook
 
 
@@ -86,7 +86,7 @@ class _Action:
             self._status.start("xlbridge", 100)
             threading.Thread(target=self._work, args=(answers, self._document.Sheets.ElementNames), daemon=True).start()
 
-    def _answer(self, prompt: dict[str, Any], text: str) -> Table | str | None:
+    def _answer(self, prompt: dict[str, Any], text: str) -> SentRange | str | None:
         if not text and prompt["required"]:
             raise Refusal(f"This is needed: {prompt['text']}")
         if text and prompt["wants_range"]:

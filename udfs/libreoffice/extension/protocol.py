@@ -19,7 +19,7 @@ PICKLE = 4
 Rows = Sequence[Sequence[Any]]
 
 
-class Table(TypedDict):
+class SentRange(TypedDict):
     """A range for an action. Unless `left` is 0, `rows` begin one column before it: that may name the rows.
 
     `errors` has the text of each error value, by its place in `rows`.

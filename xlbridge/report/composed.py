@@ -1,4 +1,4 @@
-"""Save a report as a new workbook, or grafted into a copy of the user's."""
+"""A report as a workbook to save: a new one, or grafted into a copy of the user's."""
 
 import warnings
 from collections.abc import Iterator
@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import IO
 
 from xlbridge.core.errors import InputError
+from xlbridge.core.messages import say
 from xlbridge.formats.package import DAMAGE, Package
 from xlbridge.report.drawn import Drawn
 from xlbridge.report.graft import Graft, obstacle
@@ -20,7 +21,7 @@ class Composed:
     def __init__(self, report: Report, base: Base | None) -> None:
         with _blaming(base):
             host = Package(base.content) if base and base.content is not None else None
-            self.obstacle = obstacle(host) if host else None
+            self.obstacle = obstacle(host, base.path.name) if base and host else None
             host = None if self.obstacle else host
             taken = host.sheet_parts if host else {}
         self._drawn = Drawn(report, taken)
@@ -37,7 +38,7 @@ def save(report: Report, path: Path, base: Base | None) -> Path:
     composed = Composed(report, base)
     if base and composed.obstacle:
         path, note = place_alone(path, base, composed.obstacle)
-        warnings.warn(note, stacklevel=3)
+        warnings.warn(str(note), stacklevel=3)
     write_file(path, path.suffix.lower(), composed.write, base)
     return path
 
@@ -49,6 +50,5 @@ def _blaming(base: Base | None) -> Iterator[None]:
     except DAMAGE:
         if base is None:
             raise
-        raise InputError(
-            f"{base.path.name} is damaged or locked, and cannot take result sheets; open it in Excel and save a copy"
-        ) from None
+        problem = say("the file {name} is damaged or locked, and cannot take result sheets", name=base.path.name)
+        raise InputError(problem, say("open it in Excel and save a copy")) from None
