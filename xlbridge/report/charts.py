@@ -19,8 +19,8 @@ from openpyxl.worksheet.worksheet import Worksheet
 
 from xlbridge.core.arrays import plain_values
 from xlbridge.report import palette
+from xlbridge.report.blocks import Chart, Field
 from xlbridge.report.chart_parts import lettering, letters, numbers_at, place, texts_at
-from xlbridge.report.model import Chart, Field
 from xlbridge.report.styles import storable
 
 _UPRIGHT = -5_400_000  # in 60,000ths of a degree

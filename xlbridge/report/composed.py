@@ -4,21 +4,23 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO
+from typing import IO, TYPE_CHECKING
 
 from xlbridge.core.errors import InputError
 from xlbridge.core.messages import say
 from xlbridge.formats.package import DAMAGE, Package
 from xlbridge.report.drawn import Drawn
 from xlbridge.report.graft import Graft, obstacle
-from xlbridge.report.model import Report
 from xlbridge.report.targets import Base, check_target, place_alone, write_file
+
+if TYPE_CHECKING:
+    from xlbridge.report.model import Report
 
 
 class Composed:
     """A workbook that is ready to be written. It lacks the base's own sheets if there is an `obstacle`."""
 
-    def __init__(self, report: Report, base: Base | None) -> None:
+    def __init__(self, report: "Report", base: Base | None) -> None:
         with _blaming(base):
             host = Package(base.content) if base and base.content is not None else None
             self.obstacle = obstacle(host, base.path.name) if base and host else None
@@ -33,7 +35,7 @@ class Composed:
         self._drawn.write(file, self._graft)
 
 
-def save(report: Report, path: Path, base: Base | None) -> Path:
+def save(report: "Report", path: Path, base: Base | None) -> Path:
     check_target(path, base.suffix if base else ".xlsx")
     composed = Composed(report, base)
     if base and composed.obstacle:

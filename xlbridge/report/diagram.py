@@ -13,7 +13,7 @@ from openpyxl.styles import Border, Side
 
 from xlbridge.core.text import one_line
 from xlbridge.report import layout, palette
-from xlbridge.report.model import Box, Diagram
+from xlbridge.report.blocks import Box, Diagram
 from xlbridge.report.styles import Look, Pen
 
 _LINE = Side("thin", "FF" + palette.MUTED)

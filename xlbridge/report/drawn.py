@@ -3,7 +3,7 @@
 import io
 import zipfile
 from collections.abc import Collection, Iterable
-from typing import IO
+from typing import IO, TYPE_CHECKING
 
 from openpyxl import Workbook
 from openpyxl.drawing.spreadsheet_drawing import SpreadsheetDrawing
@@ -14,14 +14,16 @@ from openpyxl.writer.excel import ExcelWriter
 from xlbridge.formats.package import Package
 from xlbridge.report import rows
 from xlbridge.report.graft import Graft
-from xlbridge.report.model import Report
 from xlbridge.report.render import render
+
+if TYPE_CHECKING:
+    from xlbridge.report.model import Report
 
 
 class Drawn:
     """The report's sheets in a workbook of their own, under names that are not `taken`."""
 
-    def __init__(self, report: Report, taken: Collection[str] = ()) -> None:
+    def __init__(self, report: "Report", taken: Collection[str] = ()) -> None:
         workbook, file = Workbook(), io.BytesIO()
         workbook.remove(workbook.active)
         workbook.properties.creator = "xlbridge"

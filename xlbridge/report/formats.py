@@ -8,7 +8,7 @@ import numpy as np
 from xlbridge.core.arrays import Z95, Array, text_column
 from xlbridge.core.messages import say
 from xlbridge.report import palette
-from xlbridge.report.model import Field, Gradient, Legend, Shade
+from xlbridge.report.blocks import Field, Gradient, Legend, Shade
 
 COUNT = "#,##0"
 CODE = "0"  # a number that names something, such as a class

@@ -8,9 +8,9 @@ import numpy as np
 
 from xlbridge.core.messages import say
 from xlbridge.core.text import display_width
+from xlbridge.report.blocks import Box, Chart, Diagram, Facts, Field, Sheet, Table
 from xlbridge.report.formats import shown
 from xlbridge.report.graph import Graph
-from xlbridge.report.model import Box, Chart, Diagram, Facts, Field, Sheet, Table
 
 # Widths are in Excel's unit, the width of a digit.
 POINTS_PER_WIDTH = 5.25

@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import replace
 from itertools import groupby
 from math import ceil
+from typing import TYPE_CHECKING
 
 from openpyxl import Workbook
 from openpyxl.formatting.rule import CellIsRule, ColorScaleRule, Rule
@@ -14,10 +15,7 @@ from openpyxl.worksheet.worksheet import Worksheet
 from xlbridge.core.arrays import plain_values
 from xlbridge.core.mark import RESULT_MARK
 from xlbridge.report import diagram, layout, page_setup, palette, styles
-from xlbridge.report.charts import add_chart, chart_rows
-from xlbridge.report.graph import Graph
-from xlbridge.report.graph_chart import add_graph, row_heights
-from xlbridge.report.model import (
+from xlbridge.report.blocks import (
     Block,
     Chart,
     Diagram,
@@ -26,15 +24,20 @@ from xlbridge.report.model import (
     Field,
     Gradient,
     Legend,
-    Report,
     Shade,
     Sheet,
     Table,
     Terms,
     Text,
 )
+from xlbridge.report.charts import add_chart, chart_rows
+from xlbridge.report.graph import Graph
+from xlbridge.report.graph_chart import add_graph, row_heights
 from xlbridge.report.page_setup import USUAL_ROW, Passage
 from xlbridge.report.styles import Look, Pen
+
+if TYPE_CHECKING:
+    from xlbridge.report.model import Report
 
 _CHART_ROW = 20
 _OPENING_ROWS = 5  # of a long table, which must fit on the page that has its heading
@@ -242,7 +245,7 @@ def _rules(colours: Mapping[int, Shade] | Mapping[str, Shade] | Gradient) -> lis
     ]
 
 
-def render(report: Report, workbook: Workbook, taken: Collection[str], outline: bool = False) -> list[Page]:
+def render(report: "Report", workbook: Workbook, taken: Collection[str], outline: bool = False) -> list[Page]:
     """Add the report's sheets to `workbook`, under names that are not `taken`."""
     sheets = [part for sheet in report.sheets for part in layout.continued(sheet)]
     names = layout.free_names([sheet.name for sheet in sheets], taken)

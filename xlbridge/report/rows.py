@@ -12,8 +12,8 @@ from itertools import repeat
 from xlbridge.core import progress
 from xlbridge.core.arrays import Array, plain_values
 from xlbridge.core.messages import say
+from xlbridge.report.blocks import Table
 from xlbridge.report.layout import row_heights
-from xlbridge.report.model import Table
 from xlbridge.report.styles import storable
 
 _BATCH = 5_000

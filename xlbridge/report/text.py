@@ -3,9 +3,9 @@
 from xlbridge.core.arrays import plain_values
 from xlbridge.core.messages import say_counted
 from xlbridge.core.text import display_width, one_line, shortened
+from xlbridge.report.blocks import Field, Table
 from xlbridge.report.formats import shown
 from xlbridge.report.layout import groups
-from xlbridge.report.model import Field, Table
 
 ROWS_SHOWN = 30
 _COLUMNS_SHOWN = 13

@@ -1,0 +1,152 @@
+"""A sheet, and the text, tables and charts that are stacked on it. They say what to show, and not how."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal, TypeAlias
+
+from xlbridge.core.arrays import Array
+from xlbridge.report import palette
+from xlbridge.report.graph import Graph
+
+_LONGEST_PRINTED, _PRINTED_OF_LONGER = 500, 50
+
+
+@dataclass(frozen=True)
+class Shade:
+    fill: str
+    ink: str = palette.INK
+
+
+@dataclass(frozen=True)
+class Gradient:
+    """A heat map's colours: two or three (value, colour) stops."""
+
+    stops: tuple[tuple[float, str], ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Field:
+    """A column of a table. An array of objects is text; anything else is numbers in `format`.
+
+    Neighbours with the same `group` share a heading above their own.
+    `colours` shades the cells by their value. A `key` column stands out.
+    """
+
+    header: str
+    values: Array
+    format: str = "General"
+    group: str = ""
+    colours: Mapping[int, Shade] | Mapping[str, Shade] | Gradient | None = None
+    key: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """A sheet's main table has `frozen` label columns; its header stays in view and repeats in print."""
+
+    fields: Sequence[Field]
+    frozen: int = 0
+    is_whole: bool = False
+
+    def __len__(self) -> int:
+        return len(self.fields[0].values)
+
+    def rows(self, chosen: slice | list[int]) -> "Table":
+        return replace(self, fields=[replace(field, values=field.values[chosen]) for field in self.fields])
+
+    @property
+    def printed(self) -> int:
+        """Unless it `is_whole`, a list that would fill dozens of pages prints only its first rows."""
+        return len(self) if self.is_whole or len(self) <= _LONGEST_PRINTED else _PRINTED_OF_LONGER
+
+
+@dataclass(frozen=True)
+class Series:
+    """The legend shows `label`, or the field's header if that is ''. None keeps the series out of the legend.
+
+    `margin` holds how far each value's error bar reaches to either side.
+    """
+
+    field: Field
+    colour: str
+    label: str | None = ""
+    margin: Field | None = None
+
+
+@dataclass(frozen=True)
+class Chart:
+    """A stacked chart of fields that are in a table on the same sheet. It shows the first `most` rows, or all."""
+
+    kind: Literal["bars", "columns"]
+    title: str
+    categories: Field
+    series: Sequence[Series]
+    category_title: str
+    value_title: str
+    value_format: str = "General"
+    limits: tuple[float, float] | None = None
+    step: float | None = None
+    most: int | None = None
+
+    @property
+    def size(self) -> int:
+        return len(self.categories.values[: self.most])
+
+
+@dataclass(frozen=True)
+class Text:
+    text: str
+    style: Literal["finding", "heading", "body", "aside"] = "body"
+
+
+@dataclass(frozen=True)
+class Legend:
+    """What each colour means, on one line."""
+
+    entries: Sequence[tuple[str, Shade]]
+
+
+@dataclass(frozen=True)
+class Facts:
+    """Names with their values, one a line."""
+
+    pairs: Sequence[tuple[str, str]]
+
+
+@dataclass(frozen=True)
+class Terms:
+    """Words with what they mean. Each runs across the sheet, since a wide first column leaves little room beside it."""
+
+    meanings: Mapping[str, str]
+
+
+@dataclass(frozen=True)
+class EndOfPrint:
+    """What follows is on the sheet for its charts' sake, and is not printed."""
+
+
+@dataclass(frozen=True)
+class Box:
+    """A node of a drawn tree."""
+
+    title: str
+    detail: str
+    shade: Shade
+    children: Sequence["Box"] = ()
+
+
+@dataclass(frozen=True)
+class Diagram:
+    """A tree drawn in cells. It has narrow columns for its lines, so it shares no sheet with a table."""
+
+    root: Box
+
+
+Block: TypeAlias = EndOfPrint | Text | Legend | Facts | Terms | Table | Chart | Graph | Diagram
+
+
+@dataclass(frozen=True)
+class Sheet:
+    name: str
+    title: str
+    blocks: Sequence[Block]
