@@ -75,9 +75,8 @@ class Workers:
         self, work: Callable[[Task], Answer], tasks: Iterable[tuple[Key, Task]]
     ) -> Iterator[tuple[Key, Answer | BaseException]]:
         """Each task's key with its answer or its error, as they finish. Only a few tasks are drawn at a time."""
-        waiting: Iterator[tuple[Key, Callable[[], Any]]]
         waiting = ((key, partial(_attempt, work, task)) for key, task in tasks)
-        running: dict[Future[Answer], tuple[Key, Callable[[], Any]]] = {}
+        running: dict[Future[Answer], tuple[Key, partial[Answer | InputError]]] = {}
         while True:
             for key, call in islice(waiting, 2 * self.count - len(running)):
                 running[self.submit(call)] = key, call
