@@ -1,6 +1,5 @@
 """Turn people's judgements into decisions, in the spreadsheet that holds them."""
 
-import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -16,10 +15,6 @@ if TYPE_CHECKING:
     from xlbridge.analyses.rank.analysis import rank_items
     from xlbridge.analyses.rules.analysis import decision_rules
     from xlbridge.formats.read_table import read_table
-
-# A wheel holds udfs/ as xlbridge.udfs. In a checkout it stands beside this folder instead.
-if not os.path.isdir(os.path.join(__path__[0], "udfs")):
-    __path__.append(os.path.dirname(__path__[0]))
 
 __version__ = "0.1.0"
 __all__ = [
