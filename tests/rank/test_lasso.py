@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from sklearn.linear_model import LogisticRegression
 
-from tests.ranking.oracle import by_item, effects, study
+from tests.rank.oracle import by_item, effects, study
 from xlbridge import InputError, rank_items
 
 

@@ -8,7 +8,7 @@ import pytest
 import statsmodels.api as sm
 from scipy.optimize import minimize
 
-from tests.ranking.oracle import by_item, effects, study
+from tests.rank.oracle import by_item, effects, study
 from xlbridge import InputError, rank_items
 from xlbridge.analyses.rank.maths import plain
 

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 from scipy.stats import spearmanr
 
-from tests.ranking.oracle import by_item, effects, study
+from tests.rank.oracle import by_item, effects, study
 from xlbridge import InputError, rank_items
 from xlbridge.analyses.plan.simulation import Scenario, simulate
 from xlbridge.analyses.rank.maths import mixed

@@ -7,7 +7,7 @@ import openpyxl
 import pytest
 from scipy.stats import spearmanr
 
-from tests.ranking.oracle import study
+from tests.rank.oracle import study
 from tests.strictness import check_package
 from tests.support import column, parts, write_csv
 from xlbridge import rank_items, read_table

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from tests.ranking.oracle import study
+from tests.rank.oracle import study
 from tests.support import column, write_csv, write_xlsx
 from xlbridge import InputError, rank_items
 from xlbridge.formats.ranges import Range
