@@ -42,7 +42,7 @@ def option_rows(options):
 def page():
     shared = [
         (f"`{each.opts[0]}{'' if each.is_flag else ' PATH'}`", "", each.help)
-        for each in (cli.OUT, cli.IN_PLACE, cli.JSON)
+        for each in (cli.OUT, cli.IN_PLACE, cli.JSON, cli.PREVIEW)
     ]
     header = ["Option", "Default", "Meaning"]
     parts = [

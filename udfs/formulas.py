@@ -61,7 +61,7 @@ def evaluate(name: str, arguments: Sequence[Range | None]) -> Rows | ErrorValue:
 def _value(option: Option[Any], given: Range | None) -> object:
     """A table stays a range. An option is checked; left empty, it takes its default."""
     if option.kind is TABLE:
-        return option.check_if_given(given)
+        return option.check(given)
     cells = tuple(label(cell) for row in given.rows for cell in row if cell not in (None, "")) if given else ()
     return _checked(option, cells)
 
@@ -74,4 +74,4 @@ def _checked(option: Option[Any], cells: tuple[str, ...]) -> object:
             "{option} must be one value, not a range of {cells:,}", option=Setting(option.name), cells=len(cells)
         )
         raise InputError(problem)
-    return option.check_if_given(cells if len(cells) > 1 else cells[0] if cells else option.default)
+    return option.check(cells if len(cells) > 1 else cells[0] if cells else option.default)

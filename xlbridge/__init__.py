@@ -14,7 +14,8 @@ if TYPE_CHECKING:
     from xlbridge.analyses.quantile.estimator import QuantileTreeRegressor
     from xlbridge.analyses.rank.analysis import rank_items
     from xlbridge.analyses.rules.analysis import decision_rules
-    from xlbridge.formats.read_table import read_table
+    from xlbridge.analyses.shared.read_table import read_table
+    from xlbridge.catalog import preview
 
 __version__ = "0.1.0"
 __all__ = [
@@ -25,6 +26,7 @@ __all__ = [
     "kansei_study",
     "plan_study",
     "prerequisites",
+    "preview",
     "quantile_regression",
     "quantile_tree",
     "rank_items",
@@ -42,7 +44,8 @@ _HOMES = {
     "QuantileTreeRegressor": "xlbridge.analyses.quantile.estimator",
     "plan_study": "xlbridge.analyses.plan.analysis",
     "rank_items": "xlbridge.analyses.rank.analysis",
-    "read_table": "xlbridge.formats.read_table",
+    "preview": "xlbridge.catalog",
+    "read_table": "xlbridge.analyses.shared.read_table",
 }
 
 

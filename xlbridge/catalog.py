@@ -1,5 +1,7 @@
 """Every analysis. The command line, the add-ins and the reference page are built from this list."""
 
+from typing import TYPE_CHECKING
+
 from xlbridge.analyses.classes.declaration import CLASSES
 from xlbridge.analyses.kansei.declaration import KANSEI
 from xlbridge.analyses.plan.declaration import PLAN
@@ -7,5 +9,29 @@ from xlbridge.analyses.prereq.declaration import PREREQ
 from xlbridge.analyses.quantile.declaration import QUANTILE
 from xlbridge.analyses.rank.declaration import RANK
 from xlbridge.analyses.rules.declaration import RULES
+from xlbridge.core.errors import InputError
+from xlbridge.core.options import Option, choice
+
+if TYPE_CHECKING:
+    from xlbridge.tables.reading import Reading
 
 ANALYSES = {analysis.command: analysis for analysis in (CLASSES, RULES, KANSEI, RANK, PLAN, QUANTILE, PREREQ)}
+
+
+def preview(command: str, data: object, **options: object) -> "Reading":
+    """How an analysis would read this data with these options. Nothing is analysed.
+
+    `command` is the analysis's name on the command line, such as 'classes'. Print the Reading to see it all.
+    Raises `InputError` for bad input; its `reading` is what was read up to the fault, if anything was.
+    """
+    from xlbridge.analyses.shared.reader import Reader
+
+    readers = [name for name, analysis in ANALYSES.items() if analysis.data]
+    analysis = ANALYSES[Option("command", choice(*readers), "", "").check(command)]
+    reader = Reader(data, analysis.check({"reading": options}))
+    try:
+        analysis.code("input", "read")(reader)
+    except InputError as error:
+        error.reading = reader.reading if reader.reading.columns else None
+        raise
+    return reader.reading

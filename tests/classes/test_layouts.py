@@ -78,8 +78,7 @@ LAYOUTS = {
     "raters in brackets": [["sample", *(f"Rater ({n})" for n in range(1, 8))], *BODY],
     "a rater's initials": [["sample", "AB", "ID", "No", "CD", "EF", "GH", "IJ"], *BODY],
     "category and name": [["Category", "Model", *RATERS], *(["kettle", *row] for row in BODY)],
-    "facts about the raters": [CLEAN[0], ["Sex", 1, 2, 1, 2, 1, 2, 2], *BODY],
-    "mode column and row": [*with_column(CLEAN, ["最頻値", *[3] * 8]), ["Mode", *[3] * 7]],
+    "facts about the raters": [CLEAN[0], ["Age", 31, 25, 44, 29, 52, 38, 27], *BODY],
     "facts around the table": [["Raters", 7], [], *CLEAN, [], ["n", 7]],
     "long, named once a block": [
         ["sample", "rater", "rating"],
@@ -373,7 +372,7 @@ def test_real_ratings_are_counted_as_pandas_counts_them(command, reference, name
 @pytest.mark.parametrize(
     ("rows", "words"),
     [
-        ([["sample", "word", "rating"], ["A", "soft", 5], ["A", "warm", 1]], "--column adjective=word"),
+        ([["sample", "word", "rating"], ["A", "plush", 5], ["A", "toasty", 1]], "--column adjective=word"),
         ([["sample", "rater", "rating"], ["S1", "a", 5], ["s1", "b", 1]], "only in its capitals"),
         ([["Model", 1, 2, 4, 5], *(row[:5] for row in BODY)], None),
     ],
@@ -401,7 +400,7 @@ def test_a_lone_sample_may_have_any_name():
 
 def test_designs_are_pooled_however_their_values_are_typed():
     doors = [2, "2,0", "２", 2, 4, 4, 4, 4]
-    design = [["sample", "doors", "Remarks"], *zip(SAMPLES, doors, ["ok", "check"] * 4, strict=True)]
+    design = [["sample", "doors", "Remarks"], *zip(SAMPLES, doors, ["ok", "check", *[None] * 6], strict=True)]
     assert (
         decision_classes(CLEAN, method="vprs", scale=5, design=design).classes["design"].tolist() == [1] * 4 + [2] * 4
     )

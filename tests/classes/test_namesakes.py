@@ -15,7 +15,6 @@ STATISTICS = {
     "Median": statistics.median,
     "Mode": statistics.mode,
     "Mean": lambda line: round(statistics.mean(line)),
-    "Maximum": max,
     "Lowest": min,
     "Range": lambda line: max(line) - min(line),
     "SD": lambda line: round(statistics.pstdev(line), 2),
@@ -41,7 +40,9 @@ def planted(names, axis=1):
 
 
 @pytest.mark.parametrize("at", [0, 3, 7])
-@pytest.mark.parametrize("name", ["Mean", "Average", "Median", "Mode", "Range", "Minimum", "Total", "Max", "計"])
+@pytest.mark.parametrize(
+    "name", ["Mean", "Average", "Median", "Mode", "Range", "Minimum", "Total", "Max", "計", "Class", "Time"]
+)
 def test_a_sample_that_is_not_the_statistic_of_its_name_stays(name, at):
     samples = renamed(SAMPLES, at, name)
     assert means(table(samples)) == planted(samples)
@@ -61,9 +62,7 @@ def test_a_line_that_holds_its_statistic_goes(name):
     [
         ([*table(), ["Max", *[5] * 6]], "Row 10, 'Max', may be data or may sum up"),
         ([["sample", "Ann"], ["Mean", 4], *zip(SAMPLES, [1, 5, 3, 5], strict=False)], "Row 2, 'Mean', may be data"),
-        (table(renamed(SAMPLES, 7, "Class")), "Row 9, 'Class', may be data or may sum up"),
-        (table(renamed(SAMPLES, 0, "Time")), "Row 2, 'Time', may be data or may describe the raters"),
-        (table(across=renamed(RATERS, 5, "Mean")), "not the means of their rows"),
+        ([*table(), ["Sex", 1, 2, 1, 2, 2, 1]], "Row 10, 'Sex', may be data or may describe the raters"),
     ],
 )
 def test_a_line_that_may_be_either_is_refused(rows, words):
@@ -89,7 +88,9 @@ def test_names_may_stand_in_brackets():
 
 def test_numbered_keys_and_facts_are_no_adjectives():
     rows = [["Gender", "rater", "sample", "Order", "warm", "soft"]]
-    rows += [[1 + who % 2, who, what, 5 - what, what, who] for who in range(1, 5) for what in range(1, 5)]
+    rows += [
+        [1 + who % 2, who, what, 5 - what, what, 2 + (who + what) % 2] for who in range(1, 5) for what in range(1, 5)
+    ]
     found = decision_classes(rows, scale=5).classes
     assert found["adjective"].tolist() == ["warm"] * 4 + ["soft"] * 4
     assert found["mean"].tolist() == [1, 2, 3, 4, *[2.5] * 4]

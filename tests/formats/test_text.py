@@ -9,7 +9,8 @@ import pytest
 from tests.formats.short_tables import short_tables
 from xlbridge.core.errors import InputError, Question, settings_of
 from xlbridge.core.messages import Setting
-from xlbridge.formats.files import Dialect, File
+from xlbridge.formats.dialect import Dialect
+from xlbridge.formats.files import File
 from xlbridge.tables.addresses import Origin
 from xlbridge.tables.grid import Grid
 

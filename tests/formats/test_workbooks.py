@@ -12,7 +12,8 @@ from openpyxl.worksheet.table import Table
 
 from tests.support import rewrite, write_xlsx
 from xlbridge import InputError, quantile_regression
-from xlbridge.formats.files import Dialect, File
+from xlbridge.formats.dialect import Dialect
+from xlbridge.formats.files import File
 
 CASES = Path(__file__).parents[1] / "cases" / "reading"
 ROWS = [["sample", "a", "b"], ["A", 1, 2], ["B", 3, 4]]

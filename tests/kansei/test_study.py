@@ -139,7 +139,7 @@ def test_samples_in_one_table_only_are_named(method):
     [
         (None, {}, "--design is needed"),
         (DESIGN.assign(sample=range(36)), {}, "no row for 'Car 01'"),
-        (pd.concat([DESIGN, DESIGN[:1]], ignore_index=True), {}, "is in row 1 of the design table already"),
+        (pd.concat([DESIGN, DESIGN[:1]], ignore_index=True), {}, "is in row 1 already"),
         (DESIGN[["sample"]], {}, "no attributes"),
         (DESIGN.assign(mass=np.linspace(1, 2, 36)), {}, "'mass' is continuous"),
         (DESIGN, {"shuffles": -1}, "--shuffles must be"),

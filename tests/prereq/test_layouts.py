@@ -9,7 +9,7 @@ import pytest
 import xlbridge
 from tests.prereq.classes import TREE, as_log, as_rows, means, own_items, simulated
 from tests.support import write_csv, write_xlsx
-from xlbridge.analyses.prereq.inputs import marked, study
+from xlbridge.analyses.prereq.input import marked, study
 from xlbridge.formats.ranges import Range
 
 BOOK, QMATRIX = simulated(students=150, items=[*own_items(TREE, 2), ("A", "E"), ("B", "F")])

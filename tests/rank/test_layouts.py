@@ -174,12 +174,8 @@ def changed(rows, row, place, value):
         (changed(COUNTS, 2, 3, "n/a"), [], "cell D3 holds 'n/a', which may mean none or unknown"),
         (changed(COUNTS, 2, 3, "1e999"), [], "cell D3 holds 1e999, which cannot be a count"),
         (changed(COUNTS, 2, 3, "1.200"), [], "cell D3 holds 1.200, which may be thousands or decimals"),
-        (
-            changed(COUNTS, 3, 0, "oak"),
-            [],
-            "cell A4 holds 'oak', which differs from the item 'Oak' only in its capitals",
-        ),
-        (changed(COUNTS, 2, 0, None), [], "cell A3 is empty, but should name the item"),
+        (changed(COUNTS, 3, 0, "oak"), [], "cell A4 holds 'oak', which differs from 'Oak' only in its capitals"),
+        (changed(COUNTS, 2, 0, None), [], "cell A3 is empty, but each row needs its 'item_a'"),
         (changed(LAYOUTS["names"], 4, 2, "Yew"), [], "cell C5 holds 'Yew', which is neither 'Elm' nor 'Oak'"),
         (changed(LAYOUTS["names"], 4, 2, "Ash"), [], "cell C5 holds 'Ash', which is neither"),
         (changed(LAYOUTS["numbers"], 4, 2, 0), [], "cell C5 holds 0, which is neither"),
@@ -213,8 +209,8 @@ ITEMS = [
     ("items", "sentence"),
     [
         (ITEMS[:3], "cell Data!A3 holds 'Ash', which has no row in the table of items"),
-        ([*ITEMS, ITEMS[1]], "cell Trees!B5 holds 'Elm', which is in row 2 of the table of items already"),
-        (changed(ITEMS, 2, 2, None), "cell Trees!C3 has no value, but each item needs its 'Height'"),
+        ([*ITEMS, ITEMS[1]], "cell Trees!B5 holds 'Elm', which is in row 2 already"),
+        (changed(ITEMS, 2, 2, None), "cell Trees!C3 has no value, but each row needs its 'Height'"),
         (changed(ITEMS, 2, 2, "tall"), "cell Trees!C3 holds 'tall', which is not a number"),
     ],
 )
@@ -227,7 +223,7 @@ def test_covariates_are_numbers_or_categories_but_not_names_or_remarks(command):
     assert (
         column(result, "coefficients", "term") == ["Height", "Leaf[Round]"] and result["settings"]["model"] == "mixed"
     )
-    assert "'No' and 'Notes'" in result["notes"][0]
+    assert result["notes"][:2] == ["Left out as names or ids: 'No'.", "Left out as remarks: 'Notes'."]
     indexed = pd.DataFrame(ITEMS[1:], columns=ITEMS[0]).set_index("Item").rename_axis(None)
     assert rank_items(COUNTS, items=indexed).ranking.ability.tolist() == pytest.approx(
         column(result, "ranking", "ability")
@@ -243,7 +239,7 @@ def test_other_headers_can_be_named_and_what_is_left_out_is_said():
     rows = [["Top", "Bottom", "Who", "When"], ["Oak", "Elm", "Kim", 1], ["Elm", "Oak", "Lee", 2]]
     result = rank_items(rows, column="winner=Top,loser=Bottom,rater=Who")
     assert result.raters.rater.tolist() == ["Kim", "Lee"]
-    assert "not used: 'When'" in result.notes[0]
+    assert "no part of a comparison: 'When'" in result.notes[0]
 
 
 def test_input_past_a_limit_is_refused():
@@ -284,7 +280,7 @@ def test_a_weight_that_may_be_kilograms_is_refused():
 
 
 def test_a_name_with_a_full_stop_is_no_other_item():
-    with pytest.raises(InputError, match=r"holds 'Oak\.', which differs from the item 'Oak'"):
+    with pytest.raises(InputError, match=r"holds 'Oak\.', which differs from 'Oak'"):
         rank_items([["winner", "loser"], ["Oak.", "Elm"], *GAMES])
     assert set(abilities([["winner", "loser"], ["Ｏａｋ", "Elm"], *GAMES])) == {"Oak", "Elm", "Ash"}
 

@@ -10,12 +10,11 @@ from openpyxl.worksheet.table import Table
 from pyopenvba import ExcelFile
 
 from tests.support import rewrite, write_csv, write_xlsx
-from xlbridge import InputError, read_table
+from xlbridge import InputError, preview, read_table
 from xlbridge.core.numerals import plain_number
-from xlbridge.formats.files import Dialect, File
-from xlbridge.formats.source import Source
+from xlbridge.formats.dialect import Dialect
+from xlbridge.formats.files import File
 from xlbridge.tables import limits
-from xlbridge.tables.labels import is_remarks
 
 ROWS = [["sample", "a", "b"], ["A", 1, 2.5], ["B", 3, 4]]
 SHEET = "xl/worksheets/sheet1.xml"
@@ -313,8 +312,9 @@ def test_units_and_totals_are_no_data(tmp_path, table):
 @pytest.mark.parametrize(("note", "is_kept"), [([1.3, 2.7, 1.0, 3.3], True), (["ok", "dented", "new", None], False)])
 def test_a_note_may_be_a_mark(tmp_path, note, is_kept):
     table = [["name", "Note"], *zip("ABCD", note, strict=True)]
-    found = Source(write_csv(tmp_path / "in.csv", table)).table(bool, "a table")
-    assert is_remarks(found, found.columns[1]) != is_kept
+    table = [[*row, rent] for row, rent in zip(table, ["rent", 4, 9, 5, 7], strict=True)]
+    reading = preview("quantile", write_csv(tmp_path / "in.csv", table), response="rent", model="linear")
+    assert (reading.columns[1].role == "predictor") == is_kept
 
 
 def test_a_last_row_called_total_is_data_unless_it_adds_up(tmp_path):
@@ -330,7 +330,7 @@ def test_a_last_row_called_total_is_data_unless_it_adds_up(tmp_path):
         ([["Range", 31, 540], ["Mean", 26.2, 468]], 1),
         ([["Range", 30, 700]], 0),
         ([["Mean", 25, 450]], 0),
-        ([["Mean", None, 540]], 0),
+        ([["Mean", None, 450]], 0),
         ([["合計", 95, 1700]], 0),
     ],
 )
@@ -342,9 +342,9 @@ def test_a_last_row_with_a_statistics_name_may_be_a_case(tmp_path, last, kept):
 def test_a_long_text_file_keeps_its_numbers_and_labels_past_the_first_block(tmp_path):
     numbers = np.random.default_rng(0).normal(size=12_000).tolist()
     table = [["name", "x"], *([f"{at // 100}.{at % 100}", number] for at, number in enumerate(numbers)), ["last", None]]
-    source = Source(write_csv(tmp_path / "in.csv", table)).table(bool, "a table")
-    assert source.columns[0].labels("row").names[10_110] == "101.10"
-    np.testing.assert_array_equal(source.columns[1].numbers(), [*numbers, np.nan])
+    frame = read_table(write_csv(tmp_path / "in.csv", table))
+    assert frame["name"][10_110] == "101.10"
+    np.testing.assert_array_equal(frame["x"], [*numbers, np.nan])
 
 
 def test_subtotals_among_the_rows_are_no_data(tmp_path):

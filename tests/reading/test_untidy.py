@@ -88,7 +88,7 @@ def test_tables_pasted_under_one_another(command):
 
 @pytest.mark.parametrize("command", ["classes", "rules", "rank", "prereq"])
 def test_a_full_column_of_remarks_is_no_data(command):
-    remarks = ["Remarks", *["ok", "check"] * 4]
+    remarks = ["Remarks", "ok", "check", "dented", "new", "late", "odd", "fine"]
     rows = [[*row, remark] for row, remark in zip(TABLES[command], remarks, strict=False)]
     assert tables(command, rows) == tables(command, TABLES[command])
 
@@ -192,7 +192,7 @@ def test_a_clean_table_is_read_whole_or_refused_whatever_its_names(tmp_path, see
 
 
 def test_a_row_of_units_is_named_in_the_notes():
-    assert "Left out as units: row 2." in xlbridge.decision_classes(UNTIDY["units"](TABLES["classes"])).notes
+    assert "Left out as units: row 2 ('name')." in xlbridge.decision_classes(UNTIDY["units"](TABLES["classes"])).notes
 
 
 def test_a_legend_right_under_the_ratings_is_no_sample(tmp_path):
@@ -238,7 +238,7 @@ def test_each_door_is_told_only_the_ways_out_that_it_has():
     rows = [["Who", "Whom"], ["Oak", "Elm"]]
     placed = Range([*TABLES["classes"], ["Halo", 1, "good", 2, 3]], Origin("Book1", "Data"))
     for run, ending in [
-        (lambda: xlbridge.rank_items(rows), "or name them as in --column winner=HEADER."),
+        (lambda: xlbridge.rank_items(rows), "or name them as in --column winner=HEADER,loser=HEADER."),
         (lambda: evaluate("BT_RANK", [Range(rows)]), "or give a square matrix."),
         (lambda: actions.run("rank1", [Range(rows), "", ""], []), "or give a square matrix."),
         (lambda: actions.run("classes1", [placed, "", ""], []), "or point to the table with another range."),
@@ -261,7 +261,7 @@ def test_a_second_tables_row_is_no_summary_if_the_first_table_has_its_name(tmp_p
     games = [[{"Gala": "Average"}.get(cell, cell) for cell in row] for row in TABLES["rank"]]
     prices = [["item", "price"], *zip([*NAMES[:-1], "Average", "Total"], [1, 2, 3, 5, 6, 7, 4, 28], strict=True)]
     result = xlbridge.rank_items(games, items=write_csv(tmp_path / "items.csv", prices))
-    assert len(result.ranking) == 7 and "Left out as summing up the other rows: 'Total'." in result.notes
+    assert len(result.ranking) == 7 and "Left out as a total, a mean or the like: row 9 ('Total')." in result.notes
     topics = [["Topic", *"ABCD"], ["Mean", 1, 1, 0, 0], ["Median", 0, 0, 1, 0], ["Range", 0, 0, 0, 1]]
     topics.append(["Total", 1, 1, 1, 1])
     found = xlbridge.prerequisites(TABLES["prereq"], qmatrix=write_csv(tmp_path / "q.csv", topics))

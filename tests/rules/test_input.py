@@ -141,7 +141,7 @@ def test_a_continuous_column_is_refused_unless_it_is_cut(numbers, bins, values):
 
 def test_many_codes_can_be_kept_as_they_are():
     table = {"colour": list(range(15)) * 2, "class": list("abc") * 10}
-    with pytest.raises(InputError, match="or 15 if they are codes"):
+    with pytest.raises(InputError, match="--bins 15 if they are codes"):
         rules(table)
     assert {rule for _, rule, _ in rules(table, bins=15)} == {f"colour = {code}" for code in range(15)}
 
@@ -151,9 +151,16 @@ def test_a_header_does_not_make_a_label_or_a_remark_of_an_attribute():
     assert set(decision_rules(table).scores["attribute"]) == {"product", "note"}
 
 
-def test_a_few_numbers_are_levels_and_bins_leave_them_alone():
+def test_a_few_numbers_are_levels_unless_bins_has_nothing_else_to_cut():
     table = with_column("litres", [1.5, 2, 2.5, 2] * 2)
-    assert rules(table) == rules(table, bins=2)
+    weighed = [[*row[:2], kg, *row[2:]] for row, kg in zip(table, ["kg", *np.linspace(1, 2, 8)], strict=True)]
+
+    def levels(rows, **options):
+        return set(decision_rules(rows, shuffles=0, **options).scores.query("attribute == 'litres'")["value"])
+
+    assert levels(table) == levels(weighed, bins=2) == {"1.5", "2", "2.5"}
+    assert levels(table, bins=2) == {"1.5", "2 to 2.5"}
+    assert "Not used: --bins" in " ".join(decision_rules(table, bins=3).notes)
 
 
 def test_a_continuous_decision_is_cut_too():
@@ -315,7 +322,6 @@ def test_a_small_p_value_is_not_shown_as_zero():
     "table",
     [
         [[*row[1:], row[0]] for row in CLEAN],
-        with_column("Remarks", ["ok", "check"] * 4, at=4),
         [[row[0], row[3], *row[1:3]] for row in changed(0, 3, "Decision")],
         [[*row[1:], row[0], number] for row, number in zip(CLEAN, ["No.", *range(11, 19)], strict=True)],
         [[row[3], *row[1:3], row[0]] for row in CLEAN],

@@ -17,7 +17,7 @@ from xlbridge.core.errors import InputError, sentence
 from xlbridge.core.messages import say
 from xlbridge.formats.ranges import Range
 from xlbridge.tables.cells import ErrorValue
-from xlbridge.tables.table import error_cell
+from xlbridge.tables.column import error_cell
 from xlbridge.udfs import actions
 from xlbridge.udfs.excel import values
 from xlbridge.udfs.formulas import FORMULAS, evaluate

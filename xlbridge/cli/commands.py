@@ -20,7 +20,7 @@ from xlbridge.catalog import ANALYSES
 from xlbridge.core.declarations import Analysis
 from xlbridge.core.errors import InputError, sentence
 from xlbridge.core.messages import say
-from xlbridge.core.options import BATCH_OPTIONS, SWITCH, Option
+from xlbridge.core.options import BATCH_OPTIONS, SWITCH, Option, split_list
 from xlbridge.core.overrides import READING_OPTIONS
 from xlbridge.core.text import one_line
 
@@ -35,6 +35,7 @@ OUT = click.Option(
     help=say("The workbook to write, or a batch's folder. A file that exists is replaced, unless it is an input."),
 )
 IN_PLACE = click.Option(["--in-place"], is_flag=True, help=say("Add the result sheets to the input workbook itself."))
+PREVIEW = click.Option(["--preview"], is_flag=True, help=say("Show how the table is read, and analyse nothing."))
 JSON = click.Option(
     ["--json"], is_flag=True, help=say("Print the result as JSON. Writes a file only with {--out} or {--in-place}.")
 )
@@ -137,28 +138,41 @@ def _click_option(option: Option[Any]) -> click.Option:
     )
 
 
+def _value(option: Option[Any], typed: Sequence[str]) -> object:
+    """A list may be given in pieces. Of anything else, the last one counts."""
+    if len(typed) > 1 and option.kind.is_list:
+        return [item for piece in typed for item in (split_list(piece) if piece.strip(" ,;") else [piece])]
+    return typed[-1]
+
+
 def _command(analysis: Analysis) -> click.Command:
     shared = (*READING_OPTIONS, *BATCH_OPTIONS) if analysis.data else ()
     declared = (*analysis.options, *(option for option in shared if not analysis.takes(option)))
 
-    def run(out: Path | None, json: bool, input: tuple[Path, ...] = (), in_place: bool = False, **typed: Any) -> int:
+    def run(
+        out: Path | None,
+        json: bool,
+        input: tuple[Path, ...] = (),
+        in_place: bool = False,
+        preview: bool = False,
+        **typed: Any,
+    ) -> int:
         if not analysis.has_large_matrices:  # numpy starts sooner, and a busy machine cannot stall it
             os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         from xlbridge.cli import output
         from xlbridge.cli.job import Request
 
-        # A list may be given in pieces. Of anything else, the last one counts.
-        options = {
-            option.name: ",".join(values) if option.kind.is_list else values[-1]
-            for option in declared
-            if (values := typed[option.name])
-        }
-        return 0 if output.run(Request(analysis.command, options, out, in_place, json), input) else SOMETHING_FAILED
+        options = {option.name: _value(option, values) for option in declared if (values := typed[option.name])}
+        return (
+            0
+            if output.run(Request(analysis.command, options, out, in_place, json, preview), input)
+            else SOMETHING_FAILED
+        )
 
     parameters: list[click.Parameter] = [*map(_click_option, declared), OUT, JSON]
     summary = analysis.help
     if analysis.data:
-        parameters += [click.Argument(["input"], type=_PATH, nargs=-1, required=True), IN_PLACE]
+        parameters += [click.Argument(["input"], type=_PATH, nargs=-1, required=True), IN_PLACE, PREVIEW]
         summary += "\n\n" + say("INPUT: {data} Several files, or a folder, make a batch.", data=analysis.data)
     return click.Command(analysis.command, callback=run, params=parameters, help=summary, short_help=analysis.help)
 

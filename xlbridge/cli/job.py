@@ -16,9 +16,7 @@ from xlbridge.core.declarations import Analysis
 from xlbridge.core.errors import InputError
 from xlbridge.core.messages import say
 from xlbridge.core.options import TABLE
-from xlbridge.core.overrides import READING_OPTIONS
 from xlbridge.formats.files import EXTENSIONS, File
-from xlbridge.formats.source import Source
 from xlbridge.report.targets import Base, check_target, free_path, place_alone, write_file
 
 
@@ -31,6 +29,7 @@ class Request:
     out: Path | None = None
     in_place: bool = False
     json: bool = False
+    preview: bool = False
 
     @property
     def analysis(self) -> Analysis:
@@ -49,8 +48,9 @@ class Request:
 
     def check(self) -> None:
         """A slip in an option should not wait for a long read."""
-        for option in (*self.analysis.options, *READING_OPTIONS):
-            option.check_if_given(self.options.get(option.name))
+        self.analysis.check(self.options)
+        if self.preview and (self.out or self.in_place):
+            raise InputError(say("{--preview} writes nothing"), say("leave out {--out} and {--in-place}"))
         if self.out and self.in_place:
             raise InputError(
                 say("{--out} and {--in-place} each say where the results go"), say("give only one of them")
@@ -84,9 +84,7 @@ class Work:
     writes: bool
 
     def do(self) -> JobOutcome:
-        reading = {option.name: self.options.get(option.name) for option in READING_OPTIONS}
-        own = {name: value for name, value in self.options.items() if name not in reading}
-        result = ANALYSES[self.command].run(*([Source(self.file, **reading)] if self.file else []), **own)
+        result = ANALYSES[self.command].run(*([self.file] if self.file else []), **self.options)
         outcome = JobOutcome(result.finding, result.to_dict() if self.json else str(result))
         if not self.writes:
             return outcome

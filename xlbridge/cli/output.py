@@ -2,13 +2,14 @@
 
 import json
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
+from xlbridge.catalog import preview
 from xlbridge.cli import job
 from xlbridge.cli.job import JobOutcome, Request, Work
 from xlbridge.cli.terminal import showing_progress
@@ -24,11 +25,13 @@ if TYPE_CHECKING:
 def run(request: Request, given: Sequence[Path]) -> bool:
     """Returns whether every file was analysed."""
     request.check()
-    jobs = JOBS.check_if_given(request.options.get(JOBS.name))
+    jobs = JOBS.check(request.options.get(JOBS.name))
     scheduler = request.options.get(SCHEDULER.name)
     is_batch = len(given) > 1 or any(map(os.path.isdir, given))
     not_its_own = {option.name for option in BATCH_OPTIONS if is_batch or not request.analysis.takes(option)}
     request = replace(request, options={key: value for key, value in request.options.items() if key not in not_its_own})
+    if request.preview:
+        return _preview(request, given, is_batch)
     if is_batch:
         return _batch(request, given, jobs, scheduler)
     path = given[0] if given else None
@@ -42,6 +45,29 @@ def run(request: Request, given: Sequence[Path]) -> bool:
         notes = [say("Note: {note}", note=note) for note in outcome.notes]
         click.echo("\n".join([outcome.shown, *notes, "", wrote]))
     return True
+
+
+def _preview(request: Request, given: Sequence[Path], is_batch: bool) -> bool:
+    """Print how each file would be read. A file that would be refused shows what was read before its fault."""
+    from xlbridge.cli import batch
+
+    problems = 0
+    for path in batch.inputs(given, request) if is_batch else given:
+        shown: dict[str, object] = {"input": str(path)}
+        try:
+            reading, error = preview(request.command, path, **request.options), None
+        except InputError as found:
+            reading, error = found.reading, found
+        if request.json and (is_batch or reading):
+            _print_line(shown | {"reading": reading and reading.to_dict()} | ({"error": str(error)} if error else {}))
+        elif reading:
+            click.echo(f"{reading}\n")
+        if error and not is_batch:
+            raise error
+        if error:
+            problems += 1
+            click.echo(one_line(str(error), 2000), err=True)
+    return not problems
 
 
 def _on_cluster(request: Request, path: Path | None, scheduler: str) -> JobOutcome:
@@ -101,5 +127,8 @@ def _print_json(path: Path | None, outcome: JobOutcome | None, problem: str = ""
     if outcome:
         shown = outcome.shown | {"notes": outcome.shown["notes"] + outcome.notes}
         shown |= {"output": str(outcome.path)} if outcome.path else {}
-    line = json.dumps({"input": path and str(path)} | shown, ensure_ascii=False, allow_nan=False)
-    click.echo(line.encode(errors="backslashreplace"))
+    _print_line({"input": path and str(path)} | shown)
+
+
+def _print_line(shown: Mapping[str, object]) -> None:
+    click.echo(json.dumps(shown, ensure_ascii=False, allow_nan=False).encode(errors="backslashreplace"))

@@ -60,6 +60,11 @@ def combinations(codes: Sequence[Array]) -> Array:
     return combined.astype(np.int32)
 
 
+def first(flags: Array) -> int | None:
+    """The place of the first flag that is set."""
+    return int(flags.argmax()) if flags.any() else None
+
+
 def repeated(codes: Array) -> tuple[Array, Array]:
     """The places where a code comes again, and for each of them where that code first stood."""
     _, firsts, which = np.unique(codes, return_index=True, return_inverse=True)

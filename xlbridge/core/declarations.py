@@ -1,9 +1,10 @@
 """The terms in which an analysis is declared, with its formulas and buttons. Every door is built from these."""
 
-from collections.abc import Mapping, Sequence
+import inspect
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from xlbridge.core.messages import Door, Setting, say
 from xlbridge.core.options import Option, Options
@@ -12,6 +13,9 @@ from xlbridge.core.overrides import RANGE, READING_OPTIONS
 if TYPE_CHECKING:
     from xlbridge.core.results import Result
     from xlbridge.report.model import Report
+
+
+Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 class _Host(Door):
@@ -100,6 +104,7 @@ class Analysis:
     `package.analysis` holds `function`. That takes the data, which `data` describes, and then the options
     as keywords. An analysis that reads nothing has no `data`.
 
+    `package.input` holds `read(reader)`, which gives the checked input and analyses nothing.
     `package.formulas` holds a function for each formula, named as the formula in lower case. It takes every argument
     by its option's name, already checked, with a TABLE as a `Range`. It returns rows, or `Columns` to have a header.
     `package.example` holds `checks()`, the formulas' rows in the self-test workbook.
@@ -129,8 +134,27 @@ class Analysis:
         return result
 
     def check(self, keywords: Mapping[str, object]) -> Options:
-        """The one validator: every door's options pass through it."""
-        return Options((*self.options, *(READING_OPTIONS if self.data else ())), keywords)
+        """The one validator: every door's options pass through it. A function's `**reading` is among its keywords."""
+        reading = cast(Mapping[str, object], keywords.get("reading", {}))
+        for name in reading.keys() - {option.name for option in self.all_options}:
+            raise TypeError(f"{self.function}() got an unexpected keyword argument {name!r}")
+        return Options(self.all_options, {**keywords, **reading})
+
+    @property
+    def all_options(self) -> tuple[Option[Any], ...]:
+        return (*self.options, *(READING_OPTIONS if self.data else ()))
+
+    def documenting(self, function: Function) -> Function:
+        """Give the analysis's function a signature and a docstring in which `help()` shows every keyword."""
+        signature = inspect.signature(function)
+        own = [each for each in signature.parameters.values() if each.kind is not each.VAR_KEYWORD]
+        shared = [
+            inspect.Parameter(each.name, inspect.Parameter.KEYWORD_ONLY, default=None) for each in READING_OPTIONS
+        ]
+        function.__signature__ = signature.replace(parameters=[*own, *shared])  # type: ignore[attr-defined]
+        keywords = "".join(f"\n{option.name}: {option.help}" for option in self.all_options)
+        function.__doc__ = f"{inspect.getdoc(function)}\n{keywords}"
+        return function
 
     def example_workbook(self) -> "Report":
         assert self.example

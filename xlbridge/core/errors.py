@@ -18,6 +18,7 @@ class InputError(ValueError):
     ) -> None:
         self.problem, self.remedies = problem, remedies
         self.file, self.sheet, self.cell = file, sheet, cell
+        self.reading: Any = None  # a preview's: as much as was read before the fault
         super().__init__(self._sentence(door))
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -88,15 +88,16 @@ class Message(str):
         return found
 
 
-def say(template: str, /, **arguments: Any) -> Message:
+def say(template: str, /, **arguments: Any) -> str:
     return Message((template,), arguments)
 
 
-def say_later(template: str, /, **arguments: Any) -> Callable[..., Message]:
+def say_later(template: str, /, **arguments: Any) -> Callable[..., str]:
+    """A sentence about a cell, whose arguments `cell` and `value` are filled in by whoever knows them."""
     return partial(say, template, **arguments)
 
 
-def say_counted(singular: str, plural: str, n: int, /, **arguments: Any) -> Message:
+def say_counted(singular: str, plural: str, n: int, /, **arguments: Any) -> str:
     """A sentence whose form depends on a number, which is its argument `n`."""
     return Message((singular, plural), {"n": n, **arguments})
 

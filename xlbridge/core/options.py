@@ -63,9 +63,6 @@ class Option(Generic[T]):
             )
             raise InputError(problem) from None
 
-    def check_if_given(self, value: object) -> T | None:
-        return None if value is None and not self.required else self.check(value)
-
 
 class Options:
     """The options of one run, checked. `options[ALPHA]` is for one that has a default, and `get` for any other."""
@@ -82,6 +79,15 @@ class Options:
     def get(self, option: Option[T]) -> T | None:
         """None too for an option that this analysis does not have."""
         return self._values.get(option.name)
+
+    def given(self, *options: Option[Any]) -> dict[str, Any]:
+        """Those of these that have a value, by name."""
+        return {option.name: value for option in options if (value := self.get(option)) is not None}
+
+    @property
+    def tables(self) -> dict[str, object]:
+        """The second tables that were named."""
+        return self.given(*(option for option in self._declared.values() if option.kind is TABLE))
 
     @property
     def idle(self) -> list[str]:

@@ -1,7 +1,8 @@
 """The options by which a user overrules how a table is read. Every analysis that reads one has them all."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, TypedDict
 
 from xlbridge.core.numerals import narrow
 from xlbridge.core.options import NAMES, TEXT, Kind, Option, choice, split_list
@@ -18,8 +19,6 @@ def row_numbers(text: str) -> range | None:
 
 def _header(value: object) -> range | bool:
     """The header's rows, or only whether there is a header."""
-    if isinstance(value, range):
-        return value
     word = "-".join(map(str, value)) if isinstance(value, list | tuple) else str(value).strip().lower()
     if word in ("none", "no", "false", "0", "yes", "true"):
         return word in ("yes", "true")
@@ -85,4 +84,26 @@ KEEP_ROWS = Option("keep_rows", _LIST, None, "Rows that are data, whatever they 
 SKIP_ROWS = Option("skip_rows", _LIST, None, "Rows to leave out: 7, 7-9, or a row's label.")
 MISSING = Option("missing", _LIST, None, "The values that mean no answer, such as -99 or Unsure.")
 
-READING_OPTIONS = (SHEET, RANGE, ENCODING, COLUMN)
+READING_OPTIONS: tuple[Option[Any], ...] = (
+    *(SHEET, RANGE, HEADER, COLUMN, USE, IGNORE, KEEP_ROWS, SKIP_ROWS, MISSING),
+    *(ENCODING, SEPARATOR, QUOTES, DECIMAL, DATE_ORDER),
+)
+
+
+class ReadingKeywords(TypedDict, total=False):
+    """The same options as Python keywords, so that an editor can show them."""
+
+    sheet: str | None
+    range: str | None
+    header: int | str | bool | Sequence[int] | None
+    column: str | Mapping[str, str | Sequence[str]] | None
+    use: str | Sequence[str] | None
+    ignore: str | Sequence[str] | None
+    keep_rows: int | str | Sequence[int | str] | None
+    skip_rows: int | str | Sequence[int | str] | None
+    missing: float | str | Sequence[float | str] | None
+    encoding: str | None
+    separator: str | None
+    quotes: str | None
+    decimal: str | None
+    date_order: str | None

@@ -17,11 +17,12 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from xlbridge.report.model import Report
+    from xlbridge.tables.reading import Reading
 
 _LONGEST_NOTE = 600
 _ROWS_IN_A_NOTEBOOK = 30
 # The layouts whose names in the settings would say little to a reader.
-_LAYOUTS = {"long": "a row a rating", "choices": "a row a comparison", "log": "a row an answer"}
+_LAYOUTS = {"long": say("a row a rating"), "choices": say("a row a comparison"), "log": say("a row an answer")}
 
 
 class table:
@@ -59,14 +60,15 @@ class table:
 
 class Result(ABC):
     """`settings` holds the options as they were used, and `input_notes` what was noticed in reading the input.
+    `reading` says how its table was read; it is None only for an analysis that reads nothing.
 
     The modules beside each subclass's own read the result, and it imports none of them. `findings` has
     `overall(result)`, the finding, and `notes(result)`. `report` has `build(result)`, the sheets, and `glance(result)`,
     the lines of the table that a terminal shows. `tables` builds the tables that the class only describes.
     """
 
-    def __init__(self, settings: dict[str, Any], input_notes: list[str], file: str = "") -> None:
-        self.settings, self.input_notes, self.file = settings, input_notes, file
+    def __init__(self, settings: dict[str, Any], input_notes: list[str], reading: "Reading | None" = None) -> None:
+        self.settings, self.input_notes, self.reading = settings, input_notes, reading
         self._built: dict[str, Columns] = {}
 
     @property
@@ -93,9 +95,14 @@ class Result(ABC):
     @property
     def source(self) -> str:
         """The file and the range that were read, and as what."""
-        place = ", ".join(filter(None, [self.file, self.settings.get("range")])) or "Data passed from Python"
-        layout = self.settings.get("layout", "")
-        return place + f" ({_LAYOUTS.get(layout, layout)})" * bool(layout)
+        place = ", ".join(filter(None, [self.reading.file if self.reading else "", self.settings.get("range")]))
+        place, layout = place or say("Data passed from Python"), self.settings.get("layout")
+        return say("{place} ({layout})", place=place, layout=_LAYOUTS.get(layout, layout)) if layout else place
+
+    @property
+    def how_read(self) -> dict[str, str | None]:
+        """What every sheet says of the input, among its settings."""
+        return {say("Source"): self.source, say("Read as"): self.reading.brief if self.reading else None}
 
     def columns(self, name: str) -> Columns:
         """A table as plain arrays."""
@@ -106,13 +113,14 @@ class Result(ABC):
     def to_dict(self) -> dict[str, Any]:
         """What `--json` prints."""
         tables = {name: list(_records(self.columns(name))) for name in self.table_names}
-        return {"tables": tables, "settings": self.settings, "notes": self.notes, "finding": self.finding}
+        reading = {"reading": self.reading.to_dict()} if self.reading else {}
+        return {"tables": tables, "settings": self.settings, "notes": self.notes, "finding": self.finding, **reading}
 
     def __str__(self) -> str:
         """What the command prints."""
         remarks = [say("Note: {note}", note=note) for note in self.notes]
-        if self.settings.get("range"):
-            remarks.insert(0, say("Read {source}.", source=self.source))
+        if self.reading and self.settings.get("range"):
+            remarks.insert(0, say("Read {source}, as {labels}.", source=self.source, labels=self.reading.brief))
         glance = _beside(type(self), "report").glance(self)
         parts = [self.finding], glance, [one_line(remark, _LONGEST_NOTE) for remark in remarks]
         return "\n\n".join("\n".join(part) for part in parts if part)

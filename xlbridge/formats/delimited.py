@@ -20,7 +20,7 @@ from xlbridge.core.arrays import Array
 from xlbridge.core.errors import Question
 from xlbridge.core.messages import Setting, say
 from xlbridge.core.text import quoted
-from xlbridge.formats.files import Dialect
+from xlbridge.formats.dialect import Dialect
 from xlbridge.tables.addresses import Origin
 from xlbridge.tables.cells import NUMBER, TEXT, Cells
 from xlbridge.tables.grid import Grid, rectangle

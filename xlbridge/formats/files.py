@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Self
 from xlbridge.core.errors import InputError
 from xlbridge.core.messages import say
 from xlbridge.core.text import listed, quoted
+from xlbridge.formats.dialect import Dialect
 from xlbridge.tables.addresses import Origin
 from xlbridge.tables.grid import Grid
-from xlbridge.tables.limits import check_bytes
+from xlbridge.tables.limits import check_bytes, locked
 
 if TYPE_CHECKING:
     from xlbridge.formats.workbook import Workbook
@@ -28,16 +29,6 @@ _PARTS = {
     ".xls": "Workbook".encode("utf-16-le"),
 }
 _MARKUP = re.compile(rb"\W*(<(!doctype|!--|\?xml|html|head|meta|style|body|div|table|workbook)|mime-version:)", re.I)
-
-
-@dataclass(frozen=True)
-class Dialect:
-    """What the user stated about a file's text, as the options of these names give it. The rest is found."""
-
-    encoding: str | None = None
-    separator: str | None = None
-    quotes: str | None = None
-    decimal: str | None = None
 
 
 @dataclass(frozen=True)
@@ -78,10 +69,6 @@ class File:
 
         reader = {".xls": Workbook, ".xlsb": XlsbWorkbook, ".ods": OdsWorkbook}.get(extension, XlsxWorkbook)
         return reader(self.content, self.name, dialect.decimal)
-
-
-def locked(origin: Origin) -> InputError:
-    return origin.error(say("it is protected by a password"), say("save a copy without the password and give that"))
 
 
 def _check_kind(content: bytes, extension: str, origin: Origin) -> None:

@@ -1,22 +1,26 @@
-"""Tables that a Python program passes: DataFrames, arrays and rows of cells."""
+"""Tables that a Python program passes: DataFrames of any library, dictionaries, arrays and rows of cells."""
 
 import sys
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from xlbridge.core.arrays import Array
 from xlbridge.core.errors import InputError
+from xlbridge.core.messages import say
 from xlbridge.core.text import quoted
+from xlbridge.tables import column_types
 from xlbridge.tables.addresses import Area, Origin
 from xlbridge.tables.cells import Cells, label
-from xlbridge.tables.finding import find_table
+from xlbridge.tables.column import Column
 from xlbridge.tables.grid import Grid, rectangle
-from xlbridge.tables.table import Column, Table
+from xlbridge.tables.separators import settle_separators
+from xlbridge.tables.table import Table
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -28,7 +32,7 @@ class _FrameOrigin(Origin):
 
     def cell(self, row: int, column: int) -> str:
         header = self.headers[column]
-        return f"row {row + 1}, column {quoted(header) if header else column + 1}{self.of}"
+        return self._place(row, quoted(header) if header else column + 1)
 
 
 class _IndexLabels(Mapping[int, str]):
@@ -63,49 +67,81 @@ def number_array(data: object) -> Array | None:
     return np.asarray(data) if is_numbers else None
 
 
-def memory_table(data: Any, argument: str = "") -> Table | None:
-    """None if no cell is filled."""
-    pandas = sys.modules.get("pandas")  # whoever holds a DataFrame has imported pandas
-    if pandas and isinstance(data, pandas.DataFrame):
-        return _frame_table(data, argument)
-    if pandas and isinstance(data, pandas.Series) and data.index.nlevels > 1:  # as stack() makes it
-        return _frame_table(data.to_frame(data.name or "rating"), argument)
-    if isinstance(data, Mapping):
-        import pandas as pd
+def as_pandas(data: Any) -> Any:
+    """Any other library's DataFrame or column, and dictionaries, as pandas holds them. All else stays as it is."""
+    if isinstance(data, list | tuple) and data and all(isinstance(row, Mapping) for row in data):
+        data = {name: [row.get(name) for row in data] for name in dict.fromkeys(chain(*data))}
+    elif type(data).__module__.partition(".")[0] not in ("builtins", "numpy", "pandas", "scipy", "pathlib", "xlbridge"):
+        import narwhals
 
-        return _frame_table(pd.DataFrame(dict(data)), argument)
+        found = narwhals.from_native(data, pass_through=True, allow_series=True)
+        found = found.collect() if isinstance(found, narwhals.LazyFrame) else found
+        if isinstance(found, narwhals.Series):
+            return found.to_list()
+        if isinstance(found, narwhals.DataFrame):
+            data = {
+                each.name: each.to_numpy() if each.dtype.is_numeric() else each.to_list()
+                for each in found.iter_columns()
+            }
+    if not isinstance(data, Mapping):
+        return data
+    import pandas as pd
+
+    return pd.DataFrame(dict(data))
+
+
+def in_memory(data: Any, origin: Origin, decimal: str | None) -> tuple[Grid, Area] | Table:
+    """A DataFrame as a table, and rows of cells as a grid."""
+    data, pandas = as_pandas(data), sys.modules.get("pandas")  # whoever holds a DataFrame has imported pandas
+    if pandas and isinstance(data, pandas.Series) and data.index.nlevels > 1:  # as stack() makes it
+        data = data.to_frame(data.name or "rating")
+    if pandas and isinstance(data, pandas.DataFrame):
+        is_bare = data.columns.equals(pandas.RangeIndex(data.shape[1])) and data.index.equals(
+            pandas.RangeIndex(len(data))
+        )
+        if data.size and (not is_bare or all(map(pandas.api.types.is_numeric_dtype, data.dtypes))):
+            return frame_table(data, origin.argument, decimal)
+        data = _values(data) if is_bare else [list(data.columns)]  # read with header=None, any header is among the rows
     if not isinstance(data, Iterable) or getattr(data, "ndim", 2) not in (1, 2):
         raise InputError(
-            f"A table must be a DataFrame, a two-dimensional array, rows of cells or a file, not {type(data).__name__}"
+            say(
+                "a table must be a DataFrame, a two-dimensional array, rows of cells or a file, not {type}",
+                type=type(data).__name__,
+            )
         )
     items = list(data)
     is_row = [isinstance(item, Iterable) and not isinstance(item, str) for item in items]
-    values = rectangle([list(row) for row in items] if all(is_row) else [items], Origin())
-    return find_table(Grid.of(values, Origin(argument=argument)), Area(range(len(values)), range(values.shape[1])))
+    values = rectangle([list(row) for row in items] if all(is_row) else [items], origin)
+    return Grid.of(values, origin, decimal=decimal), Area(range(len(values)), range(values.shape[1]))
 
 
-def _frame_table(frame: "pd.DataFrame", argument: str) -> Table | None:
+def frame_table(frame: "pd.DataFrame", argument: str = "", decimal: str | None = None) -> Table:
+    """An index with a name is columns of labels, and one with none is the margin."""
     import pandas as pd
 
     is_numbered = frame.columns.equals(pd.RangeIndex(frame.shape[1]))
-    has_index = not frame.index.equals(pd.RangeIndex(len(frame)))
-    if is_numbered and not has_index and not all(map(pd.api.types.is_numeric_dtype, frame.dtypes)):
-        return memory_table(_values(frame), argument)  # read with header=None, so any header is among the rows
-    heads: list[Any] = [None] * frame.shape[1] if is_numbered else frame.columns.tolist()
-    cells = _columns(frame)
-    margin: Mapping[int, str] = {}
-    if frame.index.nlevels > 1 or frame.index.name is not None:
-        heads = [*frame.index.names, *heads]
-        cells = [*(_cells(frame.index.get_level_values(at)) for at in range(frame.index.nlevels)), *cells]
-    elif has_index:
-        margin = _IndexLabels(frame.index)
-    filled = np.any([line.kinds for line in cells] or [np.zeros(len(frame))], axis=0)  # EMPTY is 0
-    if not filled.any():
-        return None
+    levels = frame.index.nlevels if frame.index.nlevels > 1 or frame.index.name is not None else 0
+    heads = [*frame.index.names[:levels], *([None] * frame.shape[1] if is_numbered else frame.columns.tolist())]
+    cells = [*(_cells(frame.index.get_level_values(at)) for at in range(levels)), *_columns(frame)]
+    for line in cells if decimal else ():
+        settle_separators(line[:, None], decimal, None)
     groups, names = zip(*map(_group_and_name, heads), strict=True)
     origin, rows = _FrameOrigin(argument=argument, headers=names), np.arange(len(frame))
-    columns = tuple(Column(names[at], groups[at], at, line, rows, origin) for at, line in enumerate(cells))
-    table = Table(columns, rows, origin, pointed=Area(range(len(frame)), range(len(cells))), margin=margin)
+    table = Table(
+        tuple(
+            Column(names[at], groups[at], at, line, rows, origin, is_index=at < levels) for at, line in enumerate(cells)
+        ),
+        rows,
+        origin,
+        pointed=Area(range(len(frame)), range(len(cells))),
+        margin={} if levels or frame.index.equals(pd.RangeIndex(len(frame))) else _IndexLabels(frame.index),
+        types={
+            at: column_types.CATEGORY
+            for at, kind in enumerate(frame.dtypes.tolist(), levels)
+            if isinstance(kind, pd.CategoricalDtype) and kind.categories.dtype.kind in "iuf"
+        },
+    )
+    filled = np.any([line.kinds for line in cells], axis=0)  # EMPTY is 0
     return table if filled.all() else table.keep_rows(filled)
 
 

@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from xlbridge.core.messages import say
 from xlbridge.tables.addresses import Area, Origin
-from xlbridge.tables.finding import find_table
 from xlbridge.tables.grid import Grid, rectangle
-from xlbridge.tables.table import Table
 
 
 @dataclass(frozen=True)
@@ -18,10 +17,10 @@ class ArgumentOrigin(Origin):
 
     @property
     def narrowing(self) -> str:
-        return "change the formula's range"
+        return say("change the formula's range")
 
     def cell(self, row: int, column: int) -> str:
-        return f"row {row + 1}, column {column + 1}{self.of}"
+        return self._place(row, column + 1)
 
 
 @dataclass(frozen=True)
@@ -37,13 +36,13 @@ class Range:
     left: int = 0
     beside: Sequence[Any] = ()
 
-    def grid(self) -> Grid:
-        return Grid.of(rectangle(self.rows, self.origin), self.origin, self.top, self.left)
+    def grid(self, decimal: str | None = None) -> Grid:
+        return Grid.of(rectangle(self.rows, self.origin), self.origin, self.top, self.left, decimal)
 
-    def table(self) -> Table | None:
-        """None if no cell is filled."""
+    def with_margin(self, decimal: str | None) -> tuple[Grid, Area]:
+        """Its cells with those beside them, and its own area."""
         area = Area(range(self.top, self.top + len(self.rows)), range(self.left, self.left + len(self.rows[0])))
         if not self.beside:
-            return find_table(self.grid(), area)
+            return self.grid(decimal), area
         rows = [[name, *row] for name, row in zip(self.beside, self.rows, strict=True)]
-        return find_table(Range(rows, self.origin, self.top, self.left - 1).grid(), area)
+        return Range(rows, self.origin, self.top, self.left - 1).grid(decimal), area

@@ -25,12 +25,11 @@ from xlbridge.core.arrays import Array
 from xlbridge.core.errors import InputError
 from xlbridge.core.messages import say
 from xlbridge.formats import ods_xml
-from xlbridge.formats.files import locked
 from xlbridge.formats.package import DAMAGE, Package
 from xlbridge.tables.addresses import Origin
 from xlbridge.tables.cells import DATE, ERROR, UNCALCULATED, ErrorValue
 from xlbridge.tables.grid import Grid
-from xlbridge.tables.limits import check_bytes, check_cells
+from xlbridge.tables.limits import check_bytes, check_cells, locked
 
 PREVIEW_ROWS = 200
 _XLSB_DIMENSIONS = re.compile(rb"\x94\x01\x10(.{16})", re.DOTALL)  # the record BrtWsDim

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from xlbridge.core.errors import InputError
+from xlbridge.core.messages import say
 from xlbridge.core.numerals import narrow
 
 _CORNER = re.compile(r"\$?([A-Z]{1,3})?\$?([1-9][0-9]{0,8})?")
@@ -75,20 +76,20 @@ class Origin:
         return f"{sheet}!{address}"
 
     @property
-    def of(self) -> str:
-        return f" of {self.argument}" * bool(self.argument)
-
-    @property
     def narrowing(self) -> str:
         """The way out where cells that are no part of the table were read."""
-        return "point to the table with --range" if self.file else "give only the table's own cells"
+        return say("point to the table with {--range}") if self.file else say("give only the table's own cells")
 
-    def error(self, problem: str, *remedies: str, cell: str = "") -> InputError:
-        return InputError(problem, *remedies, file=self.file, sheet=self.sheet, cell=cell)
-
-    def cell_error(self, row: int, column: int, problem: str) -> InputError:
-        return self.error(f"{self.cell(row, column)} {problem}", cell=cell_address(row, column))
+    def error(self, problem: str, *remedies: str, cell: str = "", kind: type[InputError] = InputError) -> InputError:
+        return kind(problem, *remedies, file=self.file, sheet=self.sheet, cell=cell)
 
     def cell(self, row: int, column: int) -> str:
-        address = f"cell {self.qualified(cell_address(row, column))}"
-        return address if self.file else f"row {row + 1}, column {column + 1}{self.of} ({address})"
+        address = self.qualified(cell_address(row, column))
+        if self.file:
+            return say("cell {address}", address=address)
+        return say("{place} (cell {address})", place=self._place(row, column + 1), address=address)
+
+    def _place(self, row: int, column: int | str) -> str:
+        if self.argument:
+            return say("row {row}, column {column} of {table}", row=row + 1, column=column, table=self.argument)
+        return say("row {row}, column {column}", row=row + 1, column=column)

@@ -10,7 +10,7 @@ import numpy as np
 from xlbridge.core.arrays import Array
 from xlbridge.core.numerals import currency, mixes_currencies, plain_number
 from xlbridge.tables.cells import EMPTY, category_key, factorise, label, label_key
-from xlbridge.tables.table import Column
+from xlbridge.tables.column import Column
 
 _GENOTYPE = re.compile(r"(.)\1*|(?:([a-z])\2 ?)+")
 _CODE = re.compile(r"0\d|\d+[eE]\d")

@@ -13,12 +13,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from xlbridge.core.arrays import Array
+from xlbridge.core.errors import Question
 from xlbridge.core.messages import Setting, say, say_later
 from xlbridge.core.numerals import narrow
 from xlbridge.tables.cells import DATE, NUMBER, TEXT, Cells, factorise
 
 if TYPE_CHECKING:
-    from xlbridge.tables.table import Column
+    from xlbridge.tables.column import Column
 
 _DAY_ZERO = datetime(1899, 12, 30)
 _DAY = timedelta(days=1)
@@ -124,7 +125,9 @@ def _refuse_doubt(column: "Column", at: int, values: list[object], readings: dic
             problem = say_later("{cell} holds {value}, which could have its day or its month first")
         else:
             problem = say_later("{cell} holds {value}, which could have its day or its year first")
-        raise column.error(at, problem, *(say("give {order}", order=Setting("date_order", each)) for each in readings))
+        raise column.error(
+            at, problem, *(say("give {order}", order=Setting("date_order", each)) for each in readings), kind=Question
+        )
     # A spreadsheet of another country turns 01/02/2024 into the wrong date, and leaves 13/02/2024 as text.
     stored = [value.day for value in values if isinstance(value, date)]
     typed = (_typed(value) for value in values if isinstance(value, str))

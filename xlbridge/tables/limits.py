@@ -1,5 +1,6 @@
-"""How large an input may be. Each limit is checked before the memory is spent."""
+"""What cannot be read: an input that is too large, or locked. Each limit is checked before the memory is spent."""
 
+from xlbridge.core.errors import InputError
 from xlbridge.core.messages import say
 from xlbridge.core.text import quoted
 from xlbridge.tables.addresses import Origin
@@ -27,3 +28,7 @@ def check_bytes(origin: Origin, size: int) -> None:
             "it holds {size:.1f} GB of data, which is over the limit of {most} GB", size=size_gb, most=most_gb
         )
         raise origin.error(problem, say("save the table in a file of its own"), say("split it"))
+
+
+def locked(origin: Origin) -> InputError:
+    return origin.error(say("it is protected by a password"), say("save a copy without the password and give that"))

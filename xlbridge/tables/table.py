@@ -1,185 +1,38 @@
-"""A labelled table: what every analysis reads, whichever door the data came through."""
+"""A labelled table, which records each decision that is made about it. What the user stated is never overwritten."""
 
+import re
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 
 from xlbridge.core.arrays import Array
-from xlbridge.core.errors import InputError
-from xlbridge.core.numerals import currency, plain_number
+from xlbridge.core.errors import InputError, Question
+from xlbridge.core.messages import Setting, say
 from xlbridge.core.text import listed, quoted
-from xlbridge.tables.addresses import Area, Origin, cell_address, column_letters
-from xlbridge.tables.aliases import fold, role_of
-from xlbridge.tables.cells import (
-    DATE,
-    EMPTY,
-    ERROR,
-    NUMBER,
-    TEXT,
-    UNCALCULATED,
-    Cells,
-    ErrorValue,
-    factorise,
-    label,
-    label_key,
-)
+from xlbridge.tables.addresses import Area, Origin, cell_address
+from xlbridge.tables.cells import TEXT, Cells, label_key
+from xlbridge.tables.column import Column, Problem
+from xlbridge.tables.names import fold
+from xlbridge.tables.reading import DATA, LEFT_OUT, Entry, RowEntry
 
-
-@dataclass(frozen=True)
-class Labels:
-    """A line of labels: `names[codes[i]]` is the i-th, and `names` is in order of appearance."""
-
-    codes: Array
-    names: list[str]
-
-    @classmethod
-    def of(cls, values: list[Any]) -> Self:
-        return cls.of_factorised(*factorise(values))
-
-    @classmethod
-    def of_factorised(cls, codes: Array, distinct: list[Any]) -> Self:
-        return cls(codes, list(map(label, distinct))).merged(label_key)
-
-    @classmethod
-    def numbered(cls, size: int) -> Self:
-        return cls(np.arange(size), [f"{number}" for number in range(1, size + 1)])
-
-    def first(self, code: int) -> int:
-        """Where a name first stands."""
-        return int(np.argmax(self.codes == code))
-
-    def merged(self, key: Callable[[str], str]) -> Self:
-        """The names that share a key as one, under the commonest spelling."""
-        places, keys = factorise(list(map(key, self.names)))
-        if len(keys) == len(places):
-            return self
-        commonest_first = np.argsort(-np.bincount(self.codes), kind="stable")
-        names = {places[at]: self.names[at] for at in commonest_first[::-1]}
-        return type(self)(places[self.codes], [names[place] for place in range(len(keys))])
-
-
-@dataclass(frozen=True, eq=False)
-class Column:
-    """`name` is the header, and `group` the upper cell of a two-row header; either may be ''.
-
-    `unit` is what a row of units said under the header.
-    """
-
-    name: str
-    group: str
-    position: int
-    cells: Cells
-    rows: Array
-    origin: Origin
-    unit: str = ""
-    date_order: str | None = None
-
-    @property
-    def heading(self) -> str:
-        """How a result names this column."""
-        return self.name or f"column {column_letters(self.position)}"
-
-    @property
-    def title(self) -> str:
-        """How a message names this column."""
-        return quoted(self.name) if self.name else column_letters(self.position)
-
-    @property
-    def is_text(self) -> bool:
-        return not self.cells.is_plain and self.cells.count(TEXT, DATE) > self.cells.count(NUMBER)
-
-    def keep(self, rows: Array | slice) -> Self:
-        return replace(self, cells=self.cells[rows], rows=self.rows[rows])
-
-    def rows_holding(self, is_wanted: Callable[[str], object]) -> Array:
-        """Where the column has a wanted text. Each distinct text is looked at once."""
-        cells = self.cells
-        if cells.factorised:
-            texts: Iterable[Any] = cells.factorised[1]
-        else:
-            texts = set(cells.values[cells.kinds == TEXT].tolist())
-        wanted = {text for text in texts if isinstance(text, str) and is_wanted(text)}
-        return np.flatnonzero(list(map(wanted.__contains__, cells.values.tolist())) if wanted else [])
-
-    def error(self, at: int, problem: str | Callable[..., str], *remedies: str) -> InputError:
-        """An error about the cell in row `at` of the table. `problem` follows 'which'."""
-        value = self.cells.values[at]
-        shown = label(value) if self.cells.kinds[at] in (NUMBER, ERROR) else quoted(label(value))
-        if not isinstance(problem, str):
-            place = int(self.rows[at]), self.position
-            return self.origin.error(
-                problem(cell=self.origin.cell(*place), value=shown), *remedies, cell=cell_address(*place)
-            )
-        return self.origin.cell_error(int(self.rows[at]), self.position, f"holds {shown}, which {problem}")
-
-    def numbers(self, wanted: str = "a number", way_out: str = "") -> Array:
-        """The column's numbers, with NaN for what is missing. Anything else is an error."""
-        for at in np.flatnonzero(self.cells.kinds > NUMBER)[:1]:
-            if self.cells.kinds[at] == ERROR:
-                raise self._error_cell(int(at))
-            if plain_number(label(self.cells.values[at]), "."):
-                raise self.error(
-                    int(at), "may be thousands or decimals; store it as a number, or write it with no comma"
-                )
-            raise self.error(int(at), f"is not {wanted}; correct it or empty it, or {way_out or self.origin.narrowing}")
-        self._refuse_mixed_money()
-        return self.cells.numbers
-
-    def _refuse_mixed_money(self) -> None:
-        if self.cells.is_plain or str not in set(map(type, values := self.cells.values.tolist())):
-            return
-        signs = {text: sign for text in dict.fromkeys(values) if isinstance(text, str) and (sign := currency(text))}
-        first = next(iter(signs.values()), "")
-        if other := next((text for text, sign in signs.items() if sign != first), None):
-            raise self.error(values.index(other), f"is not in {first} as the amounts above are; convert it")
-
-    def refuse_error_cells(self) -> None:
-        for at in np.flatnonzero(self.cells.kinds == ERROR)[:1]:
-            raise self._error_cell(int(at))
-
-    def labels(self, what: str) -> Labels:
-        """The column as names of `what`. An empty cell or an error is an error."""
-        for at in np.flatnonzero((self.cells.kinds == EMPTY) | (self.cells.kinds == ERROR)):
-            if self.cells.kinds[at] == EMPTY:
-                problem = f"is empty, but should name the {what}; fill it in, or {self.origin.narrowing}"
-                raise self.origin.cell_error(int(self.rows[at]), self.position, problem)
-            if isinstance(self.cells.values[at], ErrorValue):
-                raise self._error_cell(int(at))
-        return Labels.of_factorised(*self.cells.factorised or factorise(self.cells.values.tolist()))
-
-    def distinct_labels(self, what: str, place: str) -> list[str]:
-        """As `labels`, where each may have only one row in `place`."""
-        labels = self.labels(what)
-        for at in np.flatnonzero(labels.codes != np.arange(len(labels.codes)))[:1]:
-            first = self.rows[labels.codes[at]] + 1
-            raise self.error(int(at), f"is in row {first} of {place} already; remove or rename one of the two")
-        return labels.names
-
-    def _error_cell(self, at: int) -> InputError:
-        return error_cell(self.origin, int(self.rows[at]), self.position, self.cells.values[at])
-
-
-def error_cell(origin: Origin, row: int, column: int, value: object) -> InputError:
-    if value is UNCALCULATED:
-        problem = f"holds {value}; open the file in Excel or LibreOffice and save it again"
-    else:
-        problem = f"holds the error {value}; correct it or empty it"
-    return origin.cell_error(row, column, problem)
+MAIN = "input"
+_EASY_TO_TYPE = re.compile(r"\w[\w \-]{0,39}")
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
     """Columns under their headers, with no empty row.
 
-    The first row is taken as the header. An analysis that knows better calls `without_header`.
-
+    `header` has the cells of the row that was taken as the header, if there is one.
     `pointed` is the area that the user pointed to; it is None for a table that had to be found.
     `margin` names rows, by their position, from outside the table: the text to the left of a range,
-    or a DataFrame's index. `roles` is what `--column` said, and `meaning` gives any other header's role.
-    `asides` are the positions of rows that were left out as units, totals and the like.
+    or a DataFrame's index. `around` has the lines of text above and below it, such as a legend.
+    `facts` are the entries of its Reading by name, and `roles` and `types` go by a column's position.
+    `kept` are the positions of the rows that the user called data. `name` is the option that gave a second table, and
+    `only` the option that chose all its data, if one did.
     """
 
     columns: tuple[Column, ...]
@@ -189,10 +42,15 @@ class Table:
     header_row: int = 0
     pointed: Area | None = None
     margin: Mapping[int, str] = field(default_factory=dict)
-    roles: Mapping[str, str] = field(default_factory=dict)
-    meaning: Callable[[str], str | None] = role_of
-    asides: frozenset[int] = frozenset()
+    around: tuple[tuple[str, ...], ...] = ()
+    facts: Mapping[str, Entry] = field(default_factory=dict)
+    roles: Mapping[int, Entry] = field(default_factory=dict)
+    types: Mapping[int, str] = field(default_factory=dict)
+    left_out: tuple[RowEntry, ...] = ()
+    kept: frozenset[int] = frozenset()
     notes: tuple[str, ...] = ()
+    name: str = MAIN
+    only: str = ""
 
     @property
     def source(self) -> str:
@@ -201,85 +59,118 @@ class Table:
             return ""
         top = self.rows[0] if self.header is None else self.header_row
         rows = range(top, max([top, *self.rows[-1:]]) + 1)
-        area = Area(rows, range(self.columns[0].position, self.columns[-1].position + 1))
-        return self.origin.qualified(str(area))
+        return self.origin.qualified(
+            str(Area(rows, range(max(self.columns[0].position, 0), self.columns[-1].position + 1)))
+        )
 
     @property
     def margin_texts(self) -> list[str]:
         return [self.margin.get(row, "") for row in self.rows.tolist()]
 
     @property
-    def pointed_rows(self) -> Array:
-        """The positions of the rows that a user who pointed to the table means, the empty ones too."""
-        assert self.pointed
-        start = self.pointed.rows.start if self.header is None else self.rows[0]
-        stop = min((row for row in self.asides if row > self.rows[-1]), default=self.pointed.rows.stop)
-        rows = np.arange(start, stop)
-        return rows[~np.isin(rows, list(self.asides))]
+    def label_columns(self) -> tuple[Column, ...]:
+        """Those in which a row's label may stand."""
+        return self.columns[:3] + self.columns[3:][-1:]
+
+    def row_label(self, at: int) -> str:
+        """What a row is called: its first words, or else its name in the margin."""
+        words = (column.cells.values[at] for column in self.label_columns if column.cells.kinds[at] == TEXT)
+        return str(next(words, None) or self.margin.get(int(self.rows[at]), "")).strip().rstrip(":：")
+
+    def row_names(self, role: str, wanted: Collection[str]) -> list[str]:
+        """A second table's names, from its key or else its margin. Each has one row, unless none is a `wanted` one."""
+        key = self.find(role)
+        if key is None:
+            return self.margin_texts
+        texts = key.cells.texts()
+        return key.distinct_labels() if any(label_key(text) in wanted for text in texts) else texts
+
+    def fact(self, name: str) -> str | None:
+        return self.facts[name].value if name in self.facts else None
 
     def role(self, column: Column) -> str | None:
-        """What the column's header says that it is, such as 'rater'."""
-        return self._roles.get(column.name)
+        return self.roles[column.position].value if column.position in self.roles else None
 
-    @cached_property
-    def _roles(self) -> dict[str, str]:
-        """Only of the headers that have one, which are few however wide the table is."""
-        names = {column.name for column in self.columns}
-        usual = {name: role for name in names if (role := self.meaning(name)) and role not in self.roles}
-        given = {fold(header): role for role, header in self.roles.items()}
-        return usual | {name: given[fold(name)] for name in (names if given else ()) if fold(name) in given}
+    def is_given(self, column: Column) -> bool:
+        return column.position in self.roles and self.roles[column.position].given
 
-    def with_role(self, *roles: str) -> list[Column]:
-        names = {name for name, role in self._roles.items() if role in roles}
-        return [column for column in self.columns if column.name in names] if names else []
+    def with_role(self, *roles: str | None) -> list[Column]:
+        return [column for column in self.columns if self.role(column) in roles]
 
     def find(self, role: str) -> Column | None:
-        """The column with this role. Of 'Sample no.' and 'Sample name', it is the one with text."""
-        return max(self.with_role(role), key=lambda column: (fold(column.name) == role, column.is_text), default=None)
+        return next(iter(self.with_role(role)), None)
 
-    def check_roles(self, *known: str) -> None:
-        """Refuse a `--column` that would have no effect."""
-        for role, header in self.roles.items():
-            if role not in known:
-                roles = listed(known, len(known), "or")
-                raise InputError(f"--column does not know the role {quoted(role)}; give {roles} before the =")
-            if self.find(role) is None:
-                raise self.no_column(header, "--column")
+    @property
+    def data(self) -> list[Column]:
+        return self.with_role(DATA)
 
-    def no_column(self, header: str, flag: str) -> InputError:
-        titles = listed([column.title for column in self.columns], 30, "or")
-        return self.origin.error(f"no column is headed {quoted(header)}; give {flag} one of {titles}")
+    @property
+    def free(self) -> list[Column]:
+        """The columns that have no role yet."""
+        return [column for column in self.columns if column.position not in self.roles]
 
-    def no_role(self, role: str, meaning: str) -> InputError:
-        """`meaning` is what the column that was not found would be."""
-        titles = listed([column.title for column in self.columns], 10)
-        return self.origin.error(
-            f"none of the columns {titles} is recognised as {meaning}; "
-            f"give the table a column headed '{role}', or name the right one with --column {role}=HEADER"
-        )
+    def assign(self, columns: Iterable[Column], role: str, reason: str) -> Self:
+        """Guess a role for those of the columns that have none."""
+        entry = Entry.stated(LEFT_OUT, self.only) if role == DATA and self.only else Entry(role, reason)
+        guesses = dict.fromkeys((column.position for column in columns), entry)
+        return replace(self, roles={**guesses, **self.roles}) if guesses else self
 
-    def header_error(self, column: Column, problem: str) -> InputError:
-        """An error about a column's header. `problem` follows 'which'."""
-        if self.header is None:
-            return self.origin.error(f"the column {column.title} {problem}")
-        content = f"holds {column.title}, which" if column.name else "is empty, so its column"
-        return self.origin.cell_error(self.header_row, column.position, f"{content} {problem}")
+    def by_roles(self, find: Callable[[Self], Self], needed: Collection[str]) -> Self:
+        """Let `find` give the roles in a table whose every column has its own, so that none is just data.
+
+        The columns that the user called data have the first choice. Under `only`, the others may fill `needed` roles.
+        """
+        chosen, others = self.data, self.free
+        table = replace(self, roles={at: role for at, role in self.roles.items() if role.value != DATA})
+        if chosen:
+            table = find(table.ignoring(others, ""))
+            table = replace(table, roles={at: role for at, role in table.roles.items() if role.reason})
+        table = find(table)
+        for column in chosen:
+            if table.role(column) is None:
+                problem = say("the column {title} is to be used, but has no role", title=column.title)
+                raise self.origin.error(
+                    problem, say("give it one, as in {setting}", setting=self.setting("column", column, "ROLE"))
+                )
+        unwanted = {
+            each.position: Entry.stated(LEFT_OUT, self.only) for each in others if table.role(each) not in needed
+        }
+        return replace(table, roles={**table.roles, **unwanted}) if self.only else table
+
+    def with_entry(self, column: Column, entry: Entry) -> Self:
+        return replace(self, roles={**self.roles, column.position: entry})
+
+    def ignoring(self, columns: Iterable[Column], reason: str) -> Self:
+        """`reason` says what they are instead of data."""
+        return self.assign(columns, LEFT_OUT, reason)
+
+    def dropping(self, columns: Iterable[Column], reason: str) -> Self:
+        """As `ignoring`, for data that an analysis finds it can learn nothing from."""
+        return replace(self, roles={**self.roles, **{column.position: Entry(LEFT_OUT, reason) for column in columns}})
+
+    def stating(self, **facts: Entry) -> Self:
+        return replace(self, facts={**self.facts, **facts})
 
     def noting(self, note: str) -> Self:
         return replace(self, notes=(*self.notes, note))
 
-    def leaving_out(self, rows: Collection[int], note: str = "") -> Self:
-        """Without some rows that are no data, counted from 0 within the table."""
-        if not len(rows):
+    def replacing(self, columns: Iterable[Column]) -> Self:
+        """The table with these in the place of the columns at their positions."""
+        new = {column.position: column for column in columns}
+        return replace(self, columns=tuple(new.get(column.position, column) for column in self.columns))
+
+    def leaving_out(self, rows: Collection[int], reason: str, given: bool = False, kept_too: bool = False) -> Self:
+        """Without some rows, counted from 0 within the table. `reason` says what they are instead of data."""
+        rows = [at for at in rows if given or kept_too or self.rows[at] not in self.kept]
+        if not rows:
             return self
-        table = self.keep_rows(np.delete(np.arange(len(self.rows)), list(rows)))
-        table = replace(table, asides=self.asides.union(self.rows[list(rows)].tolist()))
-        return table.noting(note) if note else table
+        entries = (RowEntry(int(self.rows[at]) + 1, self.row_label(at), reason, given) for at in rows)
+        return replace(self.keep_rows(np.delete(np.arange(len(self.rows)), rows)), left_out=(*self.left_out, *entries))
 
     def keep_rows(self, keep: Array) -> Self:
         return replace(self, columns=tuple(column.keep(keep) for column in self.columns), rows=self.rows[keep])
 
-    def without_header(self) -> Self:
+    def without_header(self, entry: Entry) -> Self:
         """The same table with its first row as data."""
         if self.header is None:
             return self
@@ -288,4 +179,63 @@ class Table:
             replace(column, name="", group="", cells=self.header[at : at + 1].then(column.cells), rows=rows)
             for at, column in enumerate(self.columns)
         )
-        return replace(self, columns=columns, rows=rows, header=None)
+        return replace(self, columns=columns, rows=rows, header=None).stating(header_rows=entry)
+
+    def named(self) -> dict[str, Column]:
+        """Each column under a name of its own. A repeated header gains the heading above it, or its column's letter."""
+        times = Counter(column.name for column in self.columns)
+        names = [f"{each.group} {each.name}".strip() if times[each.name] > 1 else each.name for each in self.columns]
+        times = Counter(names)
+        return {
+            name if name and times[name] == 1 else f"{name} (column {column.letter})".strip(): column
+            for name, column in zip(names, self.columns, strict=True)
+        }
+
+    def setting(self, option: str, subject: Column | int, role: str = "") -> Setting:
+        """An override for one column, or for the row at this place in the table, as a user would type it."""
+        if not isinstance(subject, Column):
+            value = str(self.rows[subject] + 1)
+        elif (
+            _EASY_TO_TYPE.fullmatch(subject.name)
+            and [fold(c.name) for c in self.columns].count(fold(subject.name)) == 1
+        ):
+            value = subject.name
+        else:
+            value = f"{subject.letter}:{subject.letter}"
+        value = f"{role}={value}" if role else value
+        return Setting(option, value if self.name == MAIN else f"{self.name}:{value}")
+
+    def ask_about_row(self, at: int, problem: Problem) -> InputError:
+        """`problem` says what else the row `value`, at `cell`, may be."""
+        return self.origin.error(
+            problem(cell=say("row {row}", row=self.rows[at] + 1), value=quoted(self.row_label(at))),
+            say("give {setting} if it is data", setting=self.setting("keep_rows", at)),
+            say("give {setting} if it is not", setting=self.setting("skip_rows", at)),
+            kind=Question,
+        )
+
+    def ask_about_column(self, column: Column, problem: str) -> InputError:
+        return self.origin.error(
+            problem,
+            say("give {setting} if it is data", setting=self.setting("column", column, DATA)),
+            say("give {setting} if it is not", setting=self.setting("ignore", column)),
+            kind=Question,
+        )
+
+    def no_role(self, role: str, meaning: str, *remedies: str) -> InputError:
+        """`meaning` is what the column that was not found would be."""
+        titles = listed([column.title for column in self.columns], 10)
+        return self.origin.error(
+            say("none of the columns {titles} is recognised as {meaning}", titles=titles, meaning=meaning),
+            *remedies,
+            say("give the table a column headed {role}", role=quoted(role)),
+            say("name the right one with {setting}", setting=Setting("column", f"{role}=HEADER")),
+        )
+
+    def header_error(self, column: Column, problem: Problem, *remedies: str) -> InputError:
+        """An error about a column's header, with its place as `cell` and its title as `value`."""
+        if self.header is None:
+            place = say("the header of column {letter}", letter=column.letter)
+            return self.origin.error(problem(cell=place, value=column.title), *remedies)
+        sentence = problem(cell=self.origin.cell(self.header_row, column.position), value=quoted(column.name))
+        return self.origin.error(sentence, *remedies, cell=cell_address(self.header_row, column.position))

@@ -1,24 +1,24 @@
 """`xlbridge.decision_classes`: check the options and the ratings, and hand back the result."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from fractions import Fraction
-from typing import Any
+from typing import Any, Unpack
 
 from xlbridge.analyses.classes import declaration as declared
-from xlbridge.analyses.classes.inputs import reader
-from xlbridge.analyses.classes.inputs.layouts import Hints
-from xlbridge.analyses.classes.inputs.ratings import with_poles
-from xlbridge.analyses.classes.inputs.scale import Scale
+from xlbridge.analyses.classes.input import read
 from xlbridge.analyses.classes.maths.patterns import NAMES, PAPER, Patterns, stretched
 from xlbridge.analyses.classes.methods import FREQUENCY, METHODS, Rule
-from xlbridge.analyses.classes.result import ClassesChoices as Choices
-from xlbridge.analyses.classes.result import ClassesResult
+from xlbridge.analyses.classes.result import ClassesChoices, ClassesResult
+from xlbridge.analyses.shared.ratings.panel import Ratings
+from xlbridge.analyses.shared.reader import Reader
 from xlbridge.core.errors import InputError
-from xlbridge.core.options import SEED, typed_decimal
-from xlbridge.formats.source import open_source
+from xlbridge.core.messages import say
+from xlbridge.core.options import SEED, Options, typed_decimal
+from xlbridge.core.overrides import ReadingKeywords
+from xlbridge.tables.scale import Scale
 
 
+@declared.CLASSES.documenting
 def decision_classes(
     ratings: Any,
     *,
@@ -32,15 +32,15 @@ def decision_classes(
     resamples: int = declared.RESAMPLES.default,
     raters_in: str | None = None,
     grid_rows: str | None = None,
+    across: str | None = None,
+    sheets: str | None = None,
     levels: str | Sequence[str] | None = None,
     poles: str | tuple[str, str] | None = None,
+    high: str | Mapping[str, str] | None = None,
     reverse: str | Sequence[str] | None = None,
     seed: int = SEED.default,
     patterns: Mapping[str, Sequence[float]] | Sequence[Sequence[float]] | None = None,
-    sheet: str | None = None,
-    range: str | None = None,
-    encoding: str | None = None,
-    column: str | dict[str, str] | None = None,
+    **reading: Unpack[ReadingKeywords],
 ) -> ClassesResult:
     """Give each rated sample a decision class: 1 (low end), 2 (neutral), 3 (high end) or 0 (undecided).
 
@@ -54,39 +54,20 @@ def decision_classes(
 
     Raises `InputError` for bad input.
     """
-    method, undecided = declared.METHOD.check(method), declared.UNDECIDED.check(undecided)
+    options = declared.CLASSES.check(locals())
+    return classify(read(Reader(ratings, options)), options, patterns)
+
+
+def classify(ratings: Ratings, options: Options, patterns: object = None) -> ClassesResult:
+    """The classes of ratings that have been read."""
+    method, undecided = options[declared.METHOD], options[declared.UNDECIDED]
+    values = {option.name: options[option] for option in (declared.ALPHA, declared.BETA, declared.GAIN)}
     main = METHODS.get(method, FREQUENCY)
-    choices = Choices(
-        method=method,
-        values={
-            "alpha": declared.ALPHA.check(alpha),
-            "beta": declared.BETA.check(beta),
-            "gain": declared.GAIN.check(gain),
-        },
-        undecided=undecided,
-        resamples=declared.RESAMPLES.check(resamples),
-        seed=SEED.check(seed),
+    own_patterns = PAPER if patterns is None else _check_patterns(patterns, ratings.scale)
+    rule = Rule(main, values[main.parameter], ratings.scale, own_patterns, undecided == "neutral")
+    return ClassesResult(
+        ratings, rule, ClassesChoices(method, values, undecided, options[declared.RESAMPLES], options[SEED])
     )
-    points = _check_scale(scale, levels, main.points)
-    own_patterns = PAPER if patterns is None else _check_patterns(patterns, points)
-    rule = Rule(main, choices.values[main.parameter], points, own_patterns, undecided == "neutral")
-    hints = Hints(declared.RATERS_IN.check_if_given(raters_in), declared.GRID_ROWS.check_if_given(grid_rows))
-    ends, flipped = declared.POLES.check_if_given(poles), declared.REVERSE.check_if_given(reverse) or ()
-
-    source = open_source(ratings, sheet, range, encoding, column)
-    is_assumed = scale is None and levels is None and main is FREQUENCY
-    found = reader.read(source, points, hints, design, pools=method in ("vprs", "all"), is_assumed=is_assumed)
-    return ClassesResult(with_poles(found, points, ends, flipped), rule, choices)
-
-
-def _check_scale(scale: object, levels: object, usual: int) -> Scale:
-    words = declared.LEVELS.check_if_given(levels)
-    checked = declared.SCALE.check((len(words) if words else usual) if scale is None else scale)
-    if words and len(words) != checked.points:
-        raise InputError(
-            f"--levels has {len(words)} answers, but --scale has {checked.points} points; leave out --scale"
-        )
-    return replace(checked, words=words) if words else checked
 
 
 def _check_patterns(given: Any, scale: Scale) -> Patterns:
@@ -100,6 +81,7 @@ def _check_patterns(given: Any, scale: Scale) -> Patterns:
         is_usable = False
     if not is_usable:
         raise InputError(
-            f"patterns cannot be used; give P1 to P7, each with {scale.points} numbers that are not all the same"
+            say("the patterns cannot be used"),
+            say("give P1 to P7, each with {points} numbers that are not all the same", points=scale.points),
         )
     return tuple(own.get(name, usual) for name, usual in zip(NAMES, PAPER, strict=True))

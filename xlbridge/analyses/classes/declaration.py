@@ -3,9 +3,10 @@
 from dataclasses import replace
 from fractions import Fraction
 
-from xlbridge.analyses.classes.inputs.scale import Scale, parse_levels, parse_poles
+from xlbridge.analyses.shared.declaration import DESIGN, RATINGS_OPTIONS, SCALE
 from xlbridge.core.declarations import Analysis, Button, Formula
-from xlbridge.core.options import NAMES, SEED, TABLE, Kind, Option, choice, decimal, whole
+from xlbridge.core.options import SEED, TABLE, Option, Options, choice, decimal, whole
+from xlbridge.tables.scale import Scale
 
 METHOD = Option(
     "method",
@@ -13,16 +14,26 @@ METHOD = Option(
     "frequency",
     "Frequency patterns, variable-precision rough sets, probabilistic rough sets, or all three side by side.",
 )
-ALPHA = Option("alpha", decimal(-1, 1), 0.5, "For frequency patterns. A lower alpha is stricter.")
-BETA = Option(
-    "beta", decimal(0, 0.5, below=True), 0.3, "For variable precision: the share of ratings that may disagree."
+ALPHA = Option(
+    "alpha",
+    decimal(-1, 1),
+    0.5,
+    "For frequency patterns. A lower alpha is stricter.",
+    only_with={"method": ("frequency", "all")},
 )
-GAIN = Option("gain", decimal(0, 1), 0.2, "For the probabilistic method: the least gain that decides a class.")
-SCALE = Option(
-    "scale",
-    Kind("N|LOW..HIGH", "3 to 11 points, written as 7 or -3..3", Scale.parse),
-    None,
-    "The rating scale: 7 means 1 to 7, and -3..3 gives both ends. It is 5 by default, or 3 for vprs and bayesian.",
+BETA = Option(
+    "beta",
+    decimal(0, 0.5, below=True),
+    0.3,
+    "For variable precision: the share of ratings that may disagree.",
+    only_with={"method": ("vprs", "all")},
+)
+GAIN = Option(
+    "gain",
+    decimal(0, 1),
+    0.2,
+    "For the probabilistic method: the least gain that decides a class.",
+    only_with={"method": ("bayesian", "all")},
 )
 UNDECIDED = Option(
     "undecided",
@@ -30,38 +41,7 @@ UNDECIDED = Option(
     "keep",
     "Keep undecided samples as class 0, count them as neutral, or drop them.",
 )
-DESIGN = Option(
-    "design",
-    TABLE,
-    None,
-    "Each sample's design attributes. Under vprs, samples with the same design pool their ratings.",
-)
 RESAMPLES = Option("resamples", whole(0, 1_000_000), 1000, "The resampled panels behind the stability; 0 turns it off.")
-RATERS_IN = Option(
-    "raters_in",
-    choice("rows", "columns"),
-    None,
-    "Where the raters are. Without it, the labels decide, or else columns.",
-)
-POLES = Option(
-    "poles",
-    Kind("LOW,HIGH", "two names, such as cheap,luxurious", parse_poles),
-    None,
-    "The names of the scale's low and high end, as the raters saw them.",
-)
-LEVELS = Option(
-    "levels",
-    Kind("LIST", "3 to 11 different answers with commas between them", parse_levels),
-    None,
-    "The answers from low to high, if they are words, such as poor,fair,good. This sets the scale too.",
-)
-GRID_ROWS = Option(
-    "grid_rows",
-    choice("samples", "adjectives"),
-    None,
-    "What the rows of a survey's grid questions are. Without it, their names decide, or else samples.",
-)
-REVERSE = Option("reverse", NAMES, None, "The adjectives whose scale is to be flipped.")
 
 RATINGS = Option(
     "ratings",
@@ -70,6 +50,11 @@ RATINGS = Option(
     "Ratings only: a row a sample and a column a rater. A single column is one sample.",
     required=True,
 )
+
+
+def usual_points(options: Options) -> int:
+    """Of a scale that is not given."""
+    return 3 if options[METHOD] in ("vprs", "bayesian") else 5
 
 
 def _on_points(points: int) -> Option[Scale]:
@@ -101,13 +86,9 @@ CLASSES = Analysis(
         GAIN,
         SCALE,
         UNDECIDED,
-        DESIGN,
+        replace(DESIGN, only_with={"method": ("vprs", "all")}),
         RESAMPLES,
-        RATERS_IN,
-        GRID_ROWS,
-        LEVELS,
-        POLES,
-        REVERSE,
+        *RATINGS_OPTIONS,
         SEED,
     ),
     formulas=(

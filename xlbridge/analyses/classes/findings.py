@@ -9,7 +9,7 @@ from xlbridge.analyses.classes.maths.exact import HIGH, LOW, NEUTRAL, UNDECIDED
 from xlbridge.analyses.classes.methods import Verdict
 from xlbridge.analyses.classes.result import ClassesResult
 from xlbridge.core.arrays import Array
-from xlbridge.core.messages import Message, say, say_counted, sentences
+from xlbridge.core.messages import say, say_counted, sentences
 from xlbridge.core.text import listed, one_line, quoted
 
 
@@ -180,7 +180,7 @@ def _tally(verdicts: Sequence[Verdict], undecided: str) -> str:
     return keyed(listed(clauses), _tally_key(verdicts)) if clauses else say("none has a class")
 
 
-def _undecided(size: int, fate: str) -> Message:
+def _undecided(size: int, fate: str) -> str:
     if fate == "neutral":
         return say_counted(
             "{n:,} is undecided and counted as neutral", "{n:,} are undecided and counted as neutral", size

@@ -6,17 +6,17 @@ from functools import lru_cache
 
 import numpy as np
 
-from xlbridge.analyses.classes.inputs.assembly import column_levels
-from xlbridge.analyses.classes.inputs.scale import Scale
-from xlbridge.analyses.classes.inputs.surveys import answer_numbers
 from xlbridge.analyses.classes.maths import patterns, rough
 from xlbridge.analyses.classes.maths.distribution import level_counts
 from xlbridge.analyses.classes.maths.exact import NO_CLASS
-from xlbridge.analyses.classes.methods import BAYESIAN, FREQUENCY, ONE_SAMPLE, VPRS
+from xlbridge.analyses.classes.methods import BAYESIAN, FREQUENCY, VPRS
+from xlbridge.analyses.shared.ratings.panel import column_levels
 from xlbridge.core.arrays import Array, Rows, plain_values
+from xlbridge.core.messages import say
 from xlbridge.formats.ranges import Range
-from xlbridge.tables.answers import as_numbers
-from xlbridge.tables.table import Column
+from xlbridge.tables.column import Column
+from xlbridge.tables.detect.worded import as_ratings
+from xlbridge.tables.scale import Scale
 
 _NUMBERS_AND_BLANKS = {float, int, type(None)}
 
@@ -69,7 +69,10 @@ def _by_majority(ratings: Range, betas: Sequence[Fraction], scale: Scale) -> Row
 def _by_gain(ratings: Range, gains: Sequence[Fraction], scale: Scale) -> Rows:
     counts = _counts(ratings, scale)
     if sum(map(any, counts)) < 2:
-        raise ratings.origin.error(f"{ONE_SAMPLE}; give the whole table, not one row of it")
+        raise ratings.origin.error(
+            say("the probabilistic method compares samples, so it needs at least two"),
+            say("give the whole table, not one row of it"),
+        )
     return _rows(rough.probabilistic(_array(counts), gains).T.tolist())
 
 
@@ -93,12 +96,11 @@ def _counts(ratings: Range, scale: Scale) -> list[list[int]]:
         if (not blanks or blanks == row.count(None)) and _NUMBERS_AND_BLANKS.issuperset(map(type, row)):
             return [counts]
     grid = ratings.grid()
-    answers = answer_numbers(scale)
     columns = [
-        Column("", "", int(place), as_numbers(grid.cells[:, at], answers), grid.rows, grid.origin)
+        as_ratings(Column("", "", int(place), grid.cells[:, at], grid.rows, grid.origin), scale)
         for at, place in enumerate(grid.columns)
     ]
-    levels = column_levels(columns, np.column_stack([column.cells.numbers for column in columns]), scale)
+    levels = column_levels(columns, scale)
     return list(level_counts(levels.T if len(columns) == 1 else levels, scale.points).T.tolist())
 
 

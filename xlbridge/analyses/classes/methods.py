@@ -7,15 +7,15 @@ from functools import cached_property
 
 import numpy as np
 
-from xlbridge.analyses.classes.inputs.panel import Panel
-from xlbridge.analyses.classes.inputs.scale import Scale
 from xlbridge.analyses.classes.maths import distribution, patterns, rough
 from xlbridge.analyses.classes.maths.exact import HIGH, LOW, NEUTRAL, NO_CLASS, UNDECIDED
 from xlbridge.analyses.classes.maths.patterns import PAPER, Patterns, Weights
 from xlbridge.analyses.classes.maths.stability import stability
+from xlbridge.analyses.shared.ratings.panel import Panel
 from xlbridge.core.arrays import Array
 from xlbridge.core.messages import say
 from xlbridge.core.text import one_line
+from xlbridge.tables.scale import Scale
 
 
 @dataclass(frozen=True)
@@ -50,8 +50,6 @@ FREQUENCY = Method("frequency", "alpha", "α", _ALPHAS, 5)
 VPRS = Method("vprs", "beta", "β", _BETAS, 3)
 BAYESIAN = Method("bayesian", "gain", "gain", _BETAS, 3, higher_is_stricter=True)
 METHODS = {method.name: method for method in (FREQUENCY, VPRS, BAYESIAN)}
-
-ONE_SAMPLE = "the probabilistic method compares samples, so it needs at least two"
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """What another analysis may use of decision classes."""
 
-from xlbridge.analyses.classes.analysis import decision_classes
+from xlbridge.analyses.classes.analysis import classify, decision_classes
 from xlbridge.analyses.classes.findings import keyed, meanings, scale_key
 from xlbridge.analyses.classes.maths.exact import HIGH, LOW, NEUTRAL, UNDECIDED
 from xlbridge.analyses.classes.methods import Verdict
@@ -13,6 +13,7 @@ __all__ = [
     "UNDECIDED",
     "ClassesResult",
     "Verdict",
+    "classify",
     "decision_classes",
     "keyed",
     "meanings",

@@ -211,7 +211,7 @@ def _settings(result: ClassesResult) -> dict[str, str | None]:
         say("Scale"): span,
         say("Undecided"): fates[choices.undecided],
         say("Resamples"): resamples if choices.resamples else say("None"),
-        say("Source"): result.source,
+        **result.how_read,
     }
 
 

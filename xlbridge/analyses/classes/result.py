@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from xlbridge.analyses.classes.inputs.ratings import Ratings
 from xlbridge.analyses.classes.maths import distribution, patterns, rough
 from xlbridge.analyses.classes.maths.exact import NO_CLASS, UNDECIDED
 from xlbridge.analyses.classes.methods import BAYESIAN, FREQUENCY, METHODS, VPRS, Rule, Verdict
+from xlbridge.analyses.shared.ratings.panel import Ratings
 from xlbridge.core.arrays import Array, Columns, stacked, text_column, with_gaps
 from xlbridge.core.messages import say
 from xlbridge.core.results import Result, table
@@ -37,8 +37,8 @@ class ClassesResult(Result):
         self.verdicts = [Verdict(rule, panel) for panel in ratings.panels]
         if rule.method is BAYESIAN and not all(verdict.can_decide for verdict in self.verdicts):
             problem = say("the probabilistic method compares samples, so it needs at least two")
-            raise Origin(ratings.file).error(problem, say("give more"), say("choose another {--method}"))
-        super().__init__(self._settings(), ratings.notes, ratings.file)
+            raise Origin(ratings.reading.file).error(problem, say("give more"), say("choose another {--method}"))
+        super().__init__(self._settings(), ratings.notes, ratings.reading)
 
     @property
     def table_names(self) -> tuple[str, ...]:
@@ -149,8 +149,8 @@ class ClassesResult(Result):
             "resamples": choices.resamples,
             "seed": choices.seed,
             "poles": poles and list(poles),
-            "range": ", ".join(self.ratings.ranges) or None,
-            "layout": self.ratings.layout,
+            "range": self.ratings.reading.place,
+            "layout": self.ratings.reading.layout_name,
         }
 
 

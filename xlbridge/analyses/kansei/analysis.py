@@ -1,22 +1,24 @@
 """`xlbridge.kansei_study`: class the ratings, join the design, and find each adjective's rules."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from typing import Any
+from typing import Any, Unpack
 
 from xlbridge.analyses.classes import declaration as classes
-from xlbridge.analyses.classes.analysis import decision_classes
-from xlbridge.analyses.kansei.declaration import DESIGN
-from xlbridge.analyses.kansei.design import read_design
+from xlbridge.analyses.classes.public import classify
+from xlbridge.analyses.kansei import declaration as declared
+from xlbridge.analyses.kansei.input import read
 from xlbridge.analyses.kansei.result import KanseiResult
 from xlbridge.analyses.kansei.study import study
 from xlbridge.analyses.rules import declaration as rules
-from xlbridge.analyses.rules.analysis import checked
+from xlbridge.analyses.rules.public import choices_of
+from xlbridge.analyses.shared.reader import Reader
 from xlbridge.core.options import SEED
-from xlbridge.formats.source import open_source
+from xlbridge.core.overrides import ReadingKeywords
 
 
+@declared.KANSEI.documenting
 def kansei_study(
     ratings: Any,
     design: Any = None,
@@ -30,8 +32,11 @@ def kansei_study(
     resamples: int = classes.RESAMPLES.default,
     raters_in: str | None = None,
     grid_rows: str | None = None,
+    across: str | None = None,
+    sheets: str | None = None,
     levels: str | Sequence[str] | None = None,
     poles: str | tuple[str, str] | None = None,
+    high: str | Mapping[str, str] | None = None,
     reverse: str | Sequence[str] | None = None,
     rule_beta: float | str | Fraction = rules.RULE_BETA.default,
     shuffles: int = rules.SHUFFLES.default,
@@ -40,10 +45,7 @@ def kansei_study(
     bins: int | None = None,
     budget: int = rules.BUDGET.default,
     seed: int = SEED.default,
-    sheet: str | None = None,
-    range: str | None = None,
-    encoding: str | None = None,
-    column: str | dict[str, str] | None = None,
+    **reading: Unpack[ReadingKeywords],
 ) -> KanseiResult:
     """For every adjective: decision classes, the design rules behind them, and Quantification I of the mean ratings.
 
@@ -53,27 +55,8 @@ def kansei_study(
 
     Raises `InputError` for bad input.
     """
-    choices = checked(rule_beta, shuffles, max_length, min_coverage, bins, budget, seed)
-    DESIGN.check(design)
-    source = open_source(ratings, sheet, range, encoding, column)
-    design_table = source.second_table(design, DESIGN.flag)
-    assert design_table
-    classed = decision_classes(
-        source,
-        method=method,
-        alpha=alpha,
-        beta=beta,
-        gain=gain,
-        scale=scale,
-        undecided=undecided,
-        design=design_table if classes.METHOD.check(method) == "vprs" else None,
-        resamples=resamples,
-        raters_in=raters_in,
-        grid_rows=grid_rows,
-        levels=levels,
-        poles=poles,
-        reverse=reverse,
-        seed=seed,
-    )
-    found = read_design(design_table, classed.ratings, choices.bins)
-    return KanseiResult(classed, found, study(classed.verdicts, found, replace(choices, tables=len(classed.verdicts))))
+    options = declared.KANSEI.check(locals())
+    found, described = read(Reader(ratings, options))
+    classed = classify(found, options)
+    choices = replace(choices_of(options), tables=len(classed.verdicts))
+    return KanseiResult(classed, described, study(classed.verdicts, described, choices))

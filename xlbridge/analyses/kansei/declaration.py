@@ -6,11 +6,12 @@ from typing import Any
 from xlbridge.analyses.classes import declaration as classes
 from xlbridge.analyses.classes.declaration import CLASSES
 from xlbridge.analyses.rules.declaration import BINS, SEARCH_OPTIONS
+from xlbridge.analyses.shared import declaration as ratings
 from xlbridge.core.declarations import Analysis, Button, Example
 from xlbridge.core.options import Option
 
 DESIGN = replace(
-    classes.DESIGN,
+    ratings.DESIGN,
     required=True,
     help="The design table with its headers: a row a sample, with its name and a column for each attribute.",
 )
@@ -34,7 +35,7 @@ KANSEI = Analysis(
             "SmartArtInsert",
             (
                 DESIGN,
-                replace(classes.SCALE, default=5, help='7 means 1 to 7; "-3..3" and "poor,fair,good" work too.'),
+                replace(ratings.SCALE, default=5, help='7 means 1 to 7; "-3..3" and "poor,fair,good" work too.'),
                 BINS,
             ),
         ),

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from xlbridge.analyses.rules.example import CARS, design_fields, designs
+from xlbridge.analyses.rules.public import CARS, design_fields, designs
 from xlbridge.core.arrays import Array, text_column
 from xlbridge.report.frame import example_sheets
 from xlbridge.report.model import Field, Report

@@ -53,7 +53,7 @@ def _settings(result: KanseiResult) -> dict[str, str | None]:
     )
     return rules.settings(result.choices) | {
         say("Classes"): classes,
-        say("Source"): result.source,
+        **result.how_read,
         say("Design"): result.design.source,
     }
 

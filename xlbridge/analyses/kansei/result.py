@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from xlbridge.analyses.classes.public import ClassesResult
-from xlbridge.analyses.kansei.design import Design
+from xlbridge.analyses.kansei.input import Design
 from xlbridge.analyses.kansei.study import Adjective
 from xlbridge.analyses.rules.public import RULE_TABLES, RuleTables
 from xlbridge.core.arrays import Columns, text_column
@@ -27,7 +27,7 @@ class KanseiResult(RuleTables):
     def __init__(self, classed: ClassesResult, design: Design, adjectives: Sequence[Adjective]) -> None:
         self.classed, self.design, self.adjectives = classed, design, adjectives
         settings = classed.settings | {"design": design.source or None}
-        super().__init__([adjective.outcome for adjective in adjectives], settings, design.notes, classed.file)
+        super().__init__([adjective.outcome for adjective in adjectives], settings, design.notes, classed.reading)
 
     @property
     def table_names(self) -> tuple[str, ...]:

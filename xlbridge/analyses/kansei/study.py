@@ -7,9 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from xlbridge.analyses.classes.public import HIGH, LOW, NEUTRAL, UNDECIDED, Verdict
-from xlbridge.analyses.kansei.design import NO_ROW, Design
+from xlbridge.analyses.kansei.input import NO_ROW, Design
 from xlbridge.analyses.rules.public import (
-    Attribute,
     DecisionTable,
     Induction,
     Quantification,
@@ -19,6 +18,7 @@ from xlbridge.analyses.rules.public import (
     tested,
     untested,
 )
+from xlbridge.analyses.shared.attributes import Attribute
 from xlbridge.core.arrays import Array
 
 

@@ -1,17 +1,20 @@
 """`xlbridge.prerequisites`: check the options and the answers, and hand back the result."""
 
+from collections.abc import Sequence
 from fractions import Fraction
-from typing import Any
+from typing import Any, Unpack
 
 from xlbridge.analyses.prereq import declaration as declared
-from xlbridge.analyses.prereq.inputs import reader
-from xlbridge.analyses.prereq.result import PrerequisitesChoices as Choices
-from xlbridge.analyses.prereq.result import PrerequisitesResult
+from xlbridge.analyses.prereq.input import read
+from xlbridge.analyses.prereq.result import PrerequisitesChoices, PrerequisitesResult
+from xlbridge.analyses.shared.reader import Reader
 from xlbridge.core.errors import InputError
+from xlbridge.core.messages import say
 from xlbridge.core.options import JOBS, SEED
-from xlbridge.formats.source import open_source
+from xlbridge.core.overrides import ReadingKeywords
 
 
+@declared.PREREQ.documenting
 def prerequisites(
     answers: Any,
     *,
@@ -23,12 +26,10 @@ def prerequisites(
     alpha: float | str | Fraction = declared.ALPHA.default,
     sweep: bool = declared.SWEEP.default,
     max_score: float | str | Fraction | None = None,
+    levels: str | Sequence[str] | None = None,
     seed: int = SEED.default,
     jobs: int | None = None,
-    sheet: str | None = None,
-    range: str | None = None,
-    encoding: str | None = None,
-    column: str | dict[str, str] | None = None,
+    **reading: Unpack[ReadingKeywords],
 ) -> PrerequisitesResult:
     """Find which knowledge components students must master before which.
 
@@ -38,22 +39,19 @@ def prerequisites(
 
     Raises `InputError` for bad input.
     """
-    most = declared.MAX_SCORE.check_if_given(max_score)
-    choices = Choices(
-        method=declared.METHOD.check(method),
-        p_value=float(declared.P_VALUE.check(p_value)),
-        top=float(declared.TOP.check(top)),
-        alpha=float(declared.ALPHA.check(alpha)),
-        sweep=declared.SWEEP.check(sweep),
+    options = declared.PREREQ.check(locals())
+    most = options.get(declared.MAX_SCORE)
+    choices = PrerequisitesChoices(
+        method=options[declared.METHOD],
+        p_value=float(options[declared.P_VALUE]),
+        top=float(options[declared.TOP]),
+        alpha=float(options[declared.ALPHA]),
+        sweep=options[declared.SWEEP],
         max_score=None if most is None else float(most),
-        seed=SEED.check(seed),
-        jobs=JOBS.check_if_given(jobs),
+        seed=options[SEED],
+        jobs=options.get(JOBS),
     )
     if choices.sweep and expert is None:
-        raise InputError("--sweep scores each setting against the curriculum; give that with --expert")
-
-    source = open_source(answers, sheet, range, encoding, column)
-    # The paper's method counts two attempts, and a sweep runs it whatever the method is.
-    attempts = [2] if choices.method != "tiered" else [1, 2] if choices.sweep else [1]
-    studies, own_list, places = reader.read(source, qmatrix, expert, attempts, choices.max_score)
-    return PrerequisitesResult(studies[0], studies[-1], own_list, choices, places)
+        raise InputError(say("{--sweep} scores each setting against the curriculum"), say("give that with {--expert}"))
+    studies, own_list, how_read, notes = read(Reader(answers, options))
+    return PrerequisitesResult(studies[0], studies[-1], own_list, choices, how_read, notes)

@@ -1,6 +1,6 @@
 """The graph of the prerequisites."""
 
-from xlbridge.analyses.prereq.inputs.curriculum import REVERSED
+from xlbridge.analyses.prereq.input.curriculum import REVERSED
 from xlbridge.analyses.prereq.maths import graphs
 from xlbridge.analyses.prereq.maths.edges import CONFIRMED
 from xlbridge.analyses.prereq.result import PrerequisitesResult

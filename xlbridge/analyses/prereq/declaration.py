@@ -2,9 +2,13 @@
 
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 
 from xlbridge.core.declarations import Analysis, Button, Example, Formula
+from xlbridge.core.messages import say
 from xlbridge.core.options import JOBS, SEED, SWITCH, TABLE, Kind, Option, choice, decimal, typed_decimal
+from xlbridge.tables.scale import parse_levels
+from xlbridge.tables.schema import Schema
 
 
 def _above_zero(highest: int) -> Kind[Fraction]:
@@ -36,10 +40,28 @@ P_VALUE = Option(
     0.05,
     "For tiered, the share of confirmed prerequisites that may be false. For paper, the elastic net's threshold.",
 )
-TOP = Option("top", decimal(0, 1), 0.1, "For paper: the share of all pairs that the random forest picks.")
-ALPHA = Option("alpha", decimal(0, 1), 0.3, "For paper: the least transition probability that gives a direction.")
+TOP = Option(
+    "top",
+    decimal(0, 1),
+    0.1,
+    "For paper: the share of all pairs that the random forest picks.",
+    only_with={"method": ("paper",), "sweep": (True,)},
+)
+ALPHA = Option(
+    "alpha",
+    decimal(0, 1),
+    0.3,
+    "For paper: the least transition probability that gives a direction.",
+    only_with={"method": ("paper", "markov"), "sweep": (True,)},
+)
 MAX_SCORE = Option(
     "max_score", _above_zero(1_000_000), None, "The full score of an item for which the file gives none. Without it, 1."
+)
+LEVELS = Option(
+    "levels",
+    Kind("LIST", "2 to 20 different grades with commas between them", partial(parse_levels, fewest=2, most=20)),
+    None,
+    "The grades from low to high, if scores are words or letters, such as F,D,C,B,A. They count as evenly spaced.",
 )
 SWEEP = Option(
     "sweep", SWITCH, False, "Score the paper's 18 threshold settings, and each alpha, against the expert list."
@@ -54,6 +76,9 @@ ANSWERS = Option(
     required=True,
 )
 
+_ROLES = ("student", "name", "kc", "correct", "item", "attempt", "max", "moment", "class")
+SCHEMA = Schema("classroom", say("students' answers"), _ROLES, "item")
+
 PREREQ = Analysis(
     command="prereq",
     title="Prerequisites",
@@ -61,7 +86,7 @@ PREREQ = Analysis(
     package="xlbridge.analyses.prereq",
     function="prerequisites",
     data=ANSWERS.help,
-    options=(METHOD, QMATRIX, EXPERT, P_VALUE, TOP, ALPHA, SWEEP, MAX_SCORE, SEED, JOBS),
+    options=(METHOD, QMATRIX, EXPERT, P_VALUE, TOP, ALPHA, SWEEP, MAX_SCORE, LEVELS, SEED, JOBS),
     formulas=(
         Formula(
             "PREREQUISITES",

@@ -4,7 +4,7 @@ from collections import Counter
 
 import numpy as np
 
-from xlbridge.analyses.prereq.inputs.curriculum import ADDED, REVERSED, SUPPORTED, UNSUPPORTED, UNTESTED
+from xlbridge.analyses.prereq.input.curriculum import ADDED, REVERSED, SUPPORTED, UNSUPPORTED, UNTESTED
 from xlbridge.analyses.prereq.maths.edges import CONFIRMED
 from xlbridge.analyses.prereq.result import PrerequisitesResult
 from xlbridge.core.arrays import Columns
@@ -40,10 +40,9 @@ def notes(result: PrerequisitesResult) -> list[str]:
                 dropped,
             )
         )
-    if result.expert:
-        said += result.expert.notes
-        if circular := [quoted(result.study.names[at]) for at in np.flatnonzero(result.expert.reach.diagonal())]:
-            said.append(say("The curriculum runs in a circle through {components}.", components=listed(circular, 10)))
+    in_circles = np.flatnonzero(result.expert.reach.diagonal()) if result.expert else ()
+    if circular := [quoted(result.study.names[at]) for at in in_circles]:
+        said.append(say("The curriculum runs in a circle through {components}.", components=listed(circular, 10)))
     return said
 
 

@@ -1,7 +1,7 @@
 """The result sheets of prerequisites."""
 
 from xlbridge.analyses.prereq import charts, findings
-from xlbridge.analyses.prereq.inputs.curriculum import ADDED, REVERSED, SUPPORTED, UNSUPPORTED
+from xlbridge.analyses.prereq.input.curriculum import ADDED, REVERSED, SUPPORTED, UNSUPPORTED
 from xlbridge.analyses.prereq.maths.edges import CONFIRMED, SUGGESTED
 from xlbridge.analyses.prereq.result import PrerequisitesResult
 from xlbridge.core.arrays import Array, Columns, from_rows
@@ -70,7 +70,7 @@ def _settings(result: PrerequisitesResult) -> dict[str, str | None]:
         say("Method"): say("{method}, at {limits}", method=methods[given["method"]], limits=with_commas(limits)),
         say("Data"): data,
         say("Seed"): str(given.get("seed", "")),
-        say("Source"): result.source,
+        **result.how_read,
         say("Q-matrix"): given["qmatrix"],
         say("Curriculum"): given["expert"],
     }

@@ -6,13 +6,14 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from xlbridge.analyses.prereq.inputs.curriculum import Curriculum
-from xlbridge.analyses.prereq.inputs.study import Study
+from xlbridge.analyses.prereq.input.curriculum import Curriculum
+from xlbridge.analyses.prereq.input.study import Study
 from xlbridge.analyses.prereq.maths import graphs, tiered
 from xlbridge.analyses.prereq.maths.edges import CONFIRMED, Edge
 from xlbridge.core.arrays import Array
 from xlbridge.core.messages import Setting, say
 from xlbridge.core.results import Result, table
+from xlbridge.tables.reading import Reading
 
 if TYPE_CHECKING:
     from xlbridge.analyses.prereq.maths.paper import Pipeline
@@ -57,7 +58,8 @@ class PrerequisitesResult(Result):
         papers_study: Study,
         expert: Curriculum | None,
         choices: PrerequisitesChoices,
-        places: dict[str, str | None],
+        reading: Reading,
+        notes: list[str],
     ) -> None:
         self.study, self._papers_study, self.expert, self.choices = study, papers_study, expert, choices
         self.tiers = tiered.find(study.answers, choices.p_value) if choices.method == "tiered" else None
@@ -66,7 +68,12 @@ class PrerequisitesResult(Result):
             self.found = study.among_all(ranked)
         else:
             self.found = self.papers_edges(choices.p_value, choices.top, choices.alpha, choices.method == "paper")
-        super().__init__(self._settings() | places, study.notes, study.marked.origin.file)
+        places = {
+            "layout": reading.layout_name,
+            "range": reading.place,
+            **{name: reading.place_of(name) for name in ("qmatrix", "expert")},
+        }
+        super().__init__(self._settings() | places, notes + study.notes, reading)
 
     @property
     def table_names(self) -> tuple[str, ...]:
@@ -121,6 +128,4 @@ class PrerequisitesResult(Result):
             **(papers if choices.sweep or not self.tiers else {}),
             "max_score": choices.max_score,
             "students": marked.answers.students,
-            "layout": marked.layout,
-            "range": marked.source or None,
         }

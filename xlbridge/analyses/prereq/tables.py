@@ -5,7 +5,7 @@ from itertools import product
 
 import numpy as np
 
-from xlbridge.analyses.prereq.inputs.curriculum import ADDED, LISTED, REVERSED, Curriculum
+from xlbridge.analyses.prereq.input.curriculum import ADDED, LISTED, REVERSED, Curriculum
 from xlbridge.analyses.prereq.maths import graphs, markov
 from xlbridge.analyses.prereq.maths.edges import CONFIRMED, SUGGESTED, Edge, as_matrix
 from xlbridge.analyses.prereq.result import PrerequisitesResult

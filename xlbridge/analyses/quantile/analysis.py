@@ -1,19 +1,21 @@
 """`xlbridge.quantile_tree` and `xlbridge.quantile_regression`: check the options and the table."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 
 from xlbridge.analyses.quantile import declaration as declared
-from xlbridge.analyses.quantile.inputs import reader
-from xlbridge.analyses.quantile.inputs.frames import categorical_columns, check_order, joined, under_headers
-from xlbridge.analyses.quantile.result import QuantileChoices as Choices
-from xlbridge.analyses.quantile.result import QuantileResult
+from xlbridge.analyses.quantile.input import read
+from xlbridge.analyses.quantile.input.frames import check_order, joined, under_headers
+from xlbridge.analyses.quantile.result import QuantileChoices, QuantileResult
+from xlbridge.analyses.shared.reader import Reader
 from xlbridge.core.options import JOBS, SEED
-from xlbridge.formats.source import open_source
+from xlbridge.core.overrides import ReadingKeywords
+from xlbridge.formats.frames import as_pandas
 
 
+@declared.QUANTILE.documenting
 def quantile_tree(
     data: Any,
     response: Any = None,
@@ -27,10 +29,7 @@ def quantile_tree(
     categories: str | Sequence[str] | None = None,
     seed: int = SEED.default,
     jobs: int | None = None,
-    sheet: str | None = None,
-    range: str | None = None,
-    encoding: str | None = None,
-    column: str | dict[str, str] | None = None,
+    **reading: Unpack[ReadingKeywords],
 ) -> QuantileResult:
     """Select the few variables that matter at each quantile, and fit a piecewise-linear model of them.
 
@@ -42,26 +41,20 @@ def quantile_tree(
 
     Raises `InputError` for bad input.
     """
-    choices = Choices(
-        declared.TAU.check(tau),
-        declared.MODEL.check(model),
-        float(declared.SE_RULE.check(se_rule)),
-        declared.RESAMPLES.check(resamples),
-        SEED.check(seed),
-        JOBS.check_if_given(jobs),
-    )
-    if np.ndim(response):
+    if not isinstance(response, str) and np.ndim(as_pandas(response)):
         check_order(data, response)
         data, response = joined(data, response)
         predict = under_headers(predict, list(data.columns[:-1]))
-    source = open_source(data, sheet, range, encoding, column)
-    if response is None:
-        raise reader.no_response(source, predict)
-    response = declared.RESPONSE.check(response)
-    coded = [*(declared.CATEGORIES.check_if_given(categories) or ()), *categorical_columns(data, response)]
-    wanted = declared.PREDICTORS.check_if_given(predictors)
-
-    found, new_rows = reader.read(source, response, wanted, coded, predict, choices.model)
+    options = declared.QUANTILE.check(locals())
+    choices = QuantileChoices(
+        options[declared.TAU],
+        options[declared.MODEL],
+        float(options[declared.SE_RULE]),
+        options[declared.RESAMPLES],
+        options[SEED],
+        options.get(JOBS),
+    )
+    found, new_rows = read(Reader(data, options))
     return QuantileResult(found, choices, new_rows)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from math import floor, isinf, log10
 
-from xlbridge.analyses.quantile.inputs.variables import Variable
+from xlbridge.analyses.quantile.input.variables import Variable
 from xlbridge.analyses.quantile.maths.tree import Cut, Node, Subset
 from xlbridge.tables.dates import as_clock, as_date
 

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from xlbridge.core.declarations import Analysis, Button, Example, Formula
+from xlbridge.core.messages import say
 from xlbridge.core.options import (
     JOBS,
     NAMES,
@@ -17,6 +18,7 @@ from xlbridge.core.options import (
     typed_decimal,
     whole,
 )
+from xlbridge.tables.schema import Schema
 
 _MOST_QUANTILES = 99
 
@@ -66,6 +68,7 @@ SE_RULE = Option(
     decimal(0, 10),
     0.5,
     "Pruning keeps the smallest tree within this many standard errors of the best. Higher selects fewer variables.",
+    only_with={"model": ("tree",)},
 )
 RESAMPLES = Option(
     "resamples",
@@ -82,6 +85,8 @@ _DATASET = Option("dataset", TABLE, None, "The table with its headers: a row a c
 _NEW_ROWS = Option("new_rows", TABLE, None, "The rows to predict, with their headers.", True)
 _COMMON = (RESPONSE, TAU, PREDICTORS, CATEGORIES)
 _ASKED = (*_COMMON, PREDICT, RESAMPLES)
+
+SCHEMA = Schema("cases", say("the column of numbers to explain"), ("label", "response"), "predictor")
 
 QUANTILE = Analysis(
     command="quantile",

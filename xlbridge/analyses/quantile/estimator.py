@@ -7,16 +7,15 @@ import pandas as pd
 from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.utils.validation import check_consistent_length, check_is_fitted, validate_data
 
-from xlbridge.analyses.quantile.declaration import ONE_QUANTILE, SE_RULE
-from xlbridge.analyses.quantile.inputs.frames import categorical_columns, joined, labelled
-from xlbridge.analyses.quantile.inputs.observations import observe
-from xlbridge.analyses.quantile.inputs.variables import encoded
-from xlbridge.analyses.quantile.result import QuantileChoices as Choices
-from xlbridge.analyses.quantile.result import QuantileResult
+from xlbridge.analyses.quantile.declaration import ONE_QUANTILE, QUANTILE, SE_RULE
+from xlbridge.analyses.quantile.input import read
+from xlbridge.analyses.quantile.input.frames import joined, labelled
+from xlbridge.analyses.quantile.input.variables import encoded
+from xlbridge.analyses.quantile.result import QuantileChoices, QuantileResult
+from xlbridge.analyses.shared.reader import Reader
 from xlbridge.core.arrays import Array
 from xlbridge.core.options import SEED, Option, choice
-from xlbridge.formats.frames import memory_table
-from xlbridge.tables.table import Table
+from xlbridge.formats.frames import as_pandas, frame_table
 
 _TAU = Option("tau", ONE_QUANTILE, 0.5, "The quantile.")
 _LEAVES = Option("leaves", choice("linear", "constant"), "linear", "The model in each leaf.")
@@ -50,13 +49,17 @@ class QuantileTreeRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc
         self.random_state = random_state
 
     def fit(self, X: Any, y: Any) -> Self:
-        choices = Choices((_TAU.check(self.tau),), "tree", float(SE_RULE.check(self.se_rule)), seed=self._seed())
+        choices = QuantileChoices(
+            (_TAU.check(self.tau),), "tree", float(SE_RULE.check(self.se_rule)), seed=self._seed()
+        )
         leaves = _LEAVES.check(self.leaves)
         y = validate_data(self, y=y, y_numeric=True)
         X = self._checked(X, reset=True)
         check_consistent_length(X, y)
         frame, response = joined(X, y)
-        data = observe(_table(frame), response, None, categorical_columns(frame, response), complete_rows=False)
+        data, _ = read(
+            Reader(frame, QUANTILE.check({"response": response, "keep_rows": f"1-{len(frame)}"})), checks_size=False
+        )
         result = QuantileResult(data, choices)
         self.tree_ = result.models[0].tree if leaves == "linear" else result.selectors[0]
         self.variables_, self.notes_ = data.variables, result.notes
@@ -68,12 +71,13 @@ class QuantileTreeRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc
     def predict(self, X: Any) -> Array:
         check_is_fitted(self)
         frame = labelled(self._checked(X, reset=False))
-        table = _table(joined(frame, np.zeros(len(frame)))[0])  # with one more column, no row is empty
+        table = frame_table(joined(frame, np.zeros(len(frame)))[0])  # with one more column, no row is empty
         columns = [table.columns[variable.position] for variable in self.variables_]
         return self.tree_.predict(encoded(self.variables_, columns, len(frame)))[0]
 
     def _checked(self, X: Any, reset: bool) -> Any:
         """A DataFrame keeps its text and dates."""
+        X = as_pandas(X) if hasattr(X, "schema") else X  # as polars and Arrow have
         is_frame = isinstance(X, pd.DataFrame) and X.size > 0
         return validate_data(self, X, reset=reset, skip_check_array=is_frame, ensure_all_finite="allow-nan")
 
@@ -86,9 +90,3 @@ class QuantileTreeRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = True
         return tags
-
-
-def _table(frame: pd.DataFrame) -> Table:
-    table = memory_table(frame)
-    assert table
-    return table

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from xlbridge.analyses.quantile.inputs.variables import term_name
+from xlbridge.analyses.quantile.input.variables import term_name
 from xlbridge.analyses.quantile.maths.models import all_terms
 from xlbridge.analyses.quantile.result import QuantileResult
 from xlbridge.core.arrays import Z95

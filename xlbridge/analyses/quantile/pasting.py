@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from math import isinf
 
 from xlbridge.analyses.quantile.conditions import ALL_ROWS, paths
-from xlbridge.analyses.quantile.inputs.variables import MISSING, Variable
+from xlbridge.analyses.quantile.input.variables import MISSING, Variable
 from xlbridge.analyses.quantile.maths.models import QuantileModel
 from xlbridge.analyses.quantile.maths.predictors import Term
 from xlbridge.analyses.quantile.maths.tree import Cut, LeafModel, Node, Subset

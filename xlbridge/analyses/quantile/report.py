@@ -5,7 +5,7 @@ import numpy as np
 from xlbridge.analyses.quantile import charts, findings
 from xlbridge.analyses.quantile.conditions import typeset
 from xlbridge.analyses.quantile.findings import counted_rows, ordinal, percentile
-from xlbridge.analyses.quantile.inputs.variables import term_name
+from xlbridge.analyses.quantile.input.variables import term_name
 from xlbridge.analyses.quantile.maths.models import all_terms
 from xlbridge.analyses.quantile.maths.stages import FOLDS
 from xlbridge.analyses.quantile.result import QuantileResult
@@ -51,7 +51,7 @@ def _settings(result: QuantileResult) -> dict[str, str | None]:
         say("Method"): method,
         say("Data"): say("{rows}, at τ = {taus}", rows=counted_rows(len(result.data.response)), taus=taus),
         say("Resamples"): resamples,
-        say("Source"): result.source,
+        **result.how_read,
         say("New rows"): result.settings["predict"],
     }
 

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from xlbridge.analyses.quantile.countdown import Countdown
-from xlbridge.analyses.quantile.inputs.cases import new_cases
-from xlbridge.analyses.quantile.inputs.observations import Observations
+from xlbridge.analyses.quantile.input.cases import new_cases
+from xlbridge.analyses.quantile.input.observations import Observations
 from xlbridge.analyses.quantile.maths.models import (
     LeafFitter,
     Predictions,
@@ -24,7 +24,6 @@ from xlbridge.core import progress
 from xlbridge.core.arrays import Array
 from xlbridge.core.messages import say
 from xlbridge.core.results import Result, table
-from xlbridge.tables.places import place_of
 from xlbridge.tables.table import Table
 
 
@@ -72,7 +71,7 @@ class QuantileResult(Result):
         countdown = Countdown(len(choices.taus), choices.resamples)
         jobs = choices.jobs if choices.resamples else 1  # so a formula starts no process
         self._stages = Stages(data.predictors, data.response, choices.se_rule, choices.seed, countdown.advance, jobs)
-        super().__init__(self._settings(), data.notes, data.origin.file)
+        super().__init__(self._settings(), data.notes, data.reading)
         self.cases = data.cases
         self.case_notes: list[str] = []
         if new_rows:
@@ -150,6 +149,6 @@ class QuantileResult(Result):
             "resamples": choices.resamples,
             "seed": choices.seed,
             "rows": len(self.data.response),
-            "range": self.data.place or None,
-            "predict": place_of(self.new_rows, self.data.origin),
+            "range": self.data.reading.place,
+            "predict": self.data.reading.place_of("predict"),
         }

@@ -3,7 +3,7 @@
 import numpy as np
 
 from xlbridge.analyses.quantile import conditions, pasting
-from xlbridge.analyses.quantile.inputs.variables import term_name
+from xlbridge.analyses.quantile.input.variables import term_name
 from xlbridge.analyses.quantile.maths.loss import check_loss, sample_quantile
 from xlbridge.analyses.quantile.result import QuantileResult
 from xlbridge.core.arrays import Columns, from_rows, with_gaps

@@ -1,19 +1,22 @@
 """`xlbridge.rank_items`: check the options and the comparisons, and hand back the result."""
 
-from typing import Any
+from typing import Any, Unpack
 
 from xlbridge.analyses.rank import declaration as declared
-from xlbridge.analyses.rank.inputs import reader
-from xlbridge.analyses.rank.inputs.study import Study
+from xlbridge.analyses.rank.input import read
+from xlbridge.analyses.rank.input.study import Study
 from xlbridge.analyses.rank.maths.fitting import Model
-from xlbridge.analyses.rank.maths.model import ModelTerms as Terms
+from xlbridge.analyses.rank.maths.model import ModelTerms
 from xlbridge.analyses.rank.result import RankingResult
+from xlbridge.analyses.shared.reader import Reader
 from xlbridge.core import progress
 from xlbridge.core.errors import InputError
+from xlbridge.core.messages import say
 from xlbridge.core.options import JOBS, SCHEDULER, SEED
-from xlbridge.formats.source import open_source
+from xlbridge.core.overrides import ReadingKeywords
 
 
+@declared.RANK.documenting
 def rank_items(
     comparisons: Any,
     *,
@@ -26,10 +29,7 @@ def rank_items(
     seed: int = SEED.default,
     jobs: int | None = None,
     scheduler: str | None = None,
-    sheet: str | None = None,
-    range: str | None = None,
-    encoding: str | None = None,
-    column: str | dict[str, str] | None = None,
+    **reading: Unpack[ReadingKeywords],
 ) -> RankingResult:
     """Rank items from paired comparisons, with the Bradley-Terry models of Jung (2016).
 
@@ -42,29 +42,32 @@ def rank_items(
 
     Raises `InputError` for bad input.
     """
-    method, ties, home = declared.MODEL.check(model), declared.TIES.check(ties), declared.HOME.check(home)
-    seed, jobs = SEED.check(seed), JOBS.check_if_given(jobs) or 1
-    fixed_penalty = declared.PENALTY.check_if_given(penalty)
-    if fixed_penalty and method != "lasso":
-        raise InputError("--penalty belongs to the lasso; set --model to lasso, or leave the penalty out")
-
-    source = open_source(comparisons, sheet, range, encoding, column)
-    study = reader.read(source, items, raters, home)
-    method, terms = _method_and_terms(study, method, ties)
-    chosen = Model(method, terms, seed, float(fixed_penalty) if fixed_penalty else None)
+    options = declared.RANK.check(locals())
+    fixed_penalty = options.get(declared.PENALTY)
+    if fixed_penalty and options[declared.MODEL] != "lasso":
+        raise InputError(
+            say("{--penalty} belongs to the lasso"), say("set {--model} to lasso"), say("leave the penalty out")
+        )
+    study = read(Reader(comparisons, options))
+    method, terms = _method_and_terms(study, options[declared.MODEL], options[declared.TIES])
+    chosen = Model(method, terms, options[SEED], float(fixed_penalty) if fixed_penalty else None)
     chosen.check_size(study.comparisons)
-    progress.announce(f"Fitting the {method} model")
-    return RankingResult(study, chosen, jobs, SCHEDULER.check_if_given(scheduler))
+    progress.announce(say("Fitting the {model} model", model=method))
+    return RankingResult(study, chosen, options.get(JOBS) or 1, options.get(SCHEDULER))
 
 
-def _method_and_terms(study: Study, method: str, ties: str) -> tuple[str, Terms]:
+def _method_and_terms(study: Study, method: str, ties: str) -> tuple[str, ModelTerms]:
     """Adds to the study's notes what was asked for in vain."""
     rows, items, raters = study.comparisons, study.item_covariates, study.rater_covariates
     davidson = ties == "davidson" and rows.n_ties > 0 and bool(rows.outcomes[:2].any())
-    if ties == "davidson" and not davidson:
-        study.notes.append(f"Ties were not modelled, as {'every' if rows.n_ties else 'no'} comparison is a tie.")
-    if method == "plain" and study.places:
-        study.notes.append("The covariates were not used: the plain model has none.")
+    if ties == "davidson" and not rows.n_ties:
+        study.notes.append(say("Ties were not modelled, as no comparison is a tie."))
+    elif ties == "davidson" and not davidson:
+        study.notes.append(say("Ties were not modelled, as every comparison is a tie."))
+    if method == "plain" and study.reading.others:
+        study.notes.append(say("The covariates were not used: the plain model has none."))
     if method == "auto":
         method = "mixed" if items or raters else "plain"
-    return method, Terms(davidson=davidson) if method == "plain" else Terms(items, raters, rows.n_raters > 1, davidson)
+    if method == "plain":
+        return method, ModelTerms(davidson=davidson)
+    return method, ModelTerms(items, raters, rows.n_raters > 1, davidson)

@@ -3,7 +3,9 @@
 from dataclasses import replace
 
 from xlbridge.core.declarations import Analysis, Button, Example, Formula
+from xlbridge.core.messages import say
 from xlbridge.core.options import JOBS, SCHEDULER, SEED, SWITCH, TABLE, Option, choice, decimal
+from xlbridge.tables.schema import Schema
 
 ITEMS = Option("items", TABLE, None, "The items' covariates: a column of items, and columns of numbers or categories.")
 RATERS = Option(
@@ -31,6 +33,12 @@ _LAYOUTS = (
     "wins_b; or a square matrix of wins. A column of raters is optional."
 )
 _ARGUMENTS = (Option("comparisons", TABLE, None, _LAYOUTS, required=True), ITEMS, RATERS, MODEL, TIES, HOME)
+
+_ROLES = (
+    *("item_a", "item_b", "winner", "loser", "wins_a", "wins_b", "score_a", "score_b", "a_won", "b_won", "position"),
+    *("ties", "result", "home_a", "neutral", "rater", "count", "weight"),
+)
+SCHEMA = Schema("comparisons", say("paired comparisons"), _ROLES, "wins")
 
 RANK = Analysis(
     command="rank",

@@ -83,7 +83,7 @@ def _settings(result: RankingResult) -> dict[str, str | None]:
         say("Ties"): say("Davidson's model") if settings["ties"] == "davidson" else say("Half a win each"),
         say("Home"): say("Advantage allowed for") if settings["home"] else None,
         say("Seed"): str(settings["seed"]),
-        say("Source"): result.source,
+        **result.how_read,
         say("Items"): settings["items"],
         say("Raters"): settings["raters"],
     }

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from xlbridge.analyses.rank.inputs.names import Names
-from xlbridge.analyses.rank.inputs.study import Study
+from xlbridge.analyses.rank.input.names import Names
+from xlbridge.analyses.rank.input.study import Study
 from xlbridge.analyses.rank.maths import algebra, fitting, likelihood
 from xlbridge.analyses.rank.maths.fitting import Model
 from xlbridge.analyses.rank.maths.model import Estimates, Fit
@@ -18,7 +18,7 @@ from xlbridge.core.messages import say
 from xlbridge.core.results import Result, table
 from xlbridge.core.text import quoted
 from xlbridge.tables.cells import label_key
-from xlbridge.tables.table import Labels
+from xlbridge.tables.labels import Labels
 
 
 class RankingResult(Result):
@@ -36,11 +36,11 @@ class RankingResult(Result):
             **({"tie_nu": self.found.nu} if model.terms.davidson else {}),
             **({"penalty": self.found.penalty} if model.method == "lasso" else {}),
             "seed": model.seed,
-            "range": study.table.source or None,
-            **{name: study.places.get(name) for name in ("items", "raters")},
-            "layout": study.layout,
+            "range": study.reading.place,
+            **{name: study.reading.place_of(name) for name in ("items", "raters")},
+            "layout": study.reading.layout_name,
         }
-        super().__init__(settings, study.notes, study.table.origin.file)
+        super().__init__(settings, study.notes, study.reading)
 
     @property
     def table_names(self) -> tuple[str, ...]:

@@ -1,17 +1,18 @@
 """`xlbridge.decision_rules`: check the options and the decision table, and hand back the result."""
 
 from fractions import Fraction
-from typing import Any
+from typing import Any, Unpack
 
 from xlbridge.analyses.rules import declaration as declared
-from xlbridge.analyses.rules.induction import Induction, tested, untested
-from xlbridge.analyses.rules.induction import RulesChoices as Choices
-from xlbridge.analyses.rules.inputs import reader
+from xlbridge.analyses.rules.induction import Induction, RulesChoices, tested, untested
+from xlbridge.analyses.rules.input import read
 from xlbridge.analyses.rules.result import RulesResult
-from xlbridge.core.options import SEED
-from xlbridge.formats.source import open_source
+from xlbridge.analyses.shared.reader import Reader
+from xlbridge.core.options import SEED, Options
+from xlbridge.core.overrides import ReadingKeywords
 
 
+@declared.RULES.documenting
 def decision_rules(
     table: Any,
     *,
@@ -23,10 +24,7 @@ def decision_rules(
     bins: int | None = None,
     budget: int = declared.BUDGET.default,
     seed: int = SEED.default,
-    sheet: str | None = None,
-    range: str | None = None,
-    encoding: str | None = None,
-    column: str | dict[str, str] | None = None,
+    **reading: Unpack[ReadingKeywords],
 ) -> RulesResult:
     """Find a decision table's approximations, reducts and minimal rules, score its values, and test against chance.
 
@@ -35,30 +33,19 @@ def decision_rules(
 
     Raises `InputError` for bad input.
     """
-    choices = checked(rule_beta, shuffles, max_length, min_coverage, bins, budget, seed)
-    decision = declared.DECISION.check_if_given(decision)
-
-    source = open_source(table, sheet, range, encoding, column)
-    found, cells, notes = reader.read(source, decision, choices.bins)
-    (outcome,) = tested([untested(Induction(found, choices))])
-    return RulesResult(outcome, cells.origin.file, cells.source, notes)
+    options = declared.RULES.check(locals())
+    found, how_read, notes = read(Reader(table, options))
+    (outcome,) = tested([untested(Induction(found, choices_of(options)))])
+    return RulesResult(outcome, how_read, notes)
 
 
-def checked(
-    rule_beta: object,
-    shuffles: object,
-    max_length: object,
-    min_coverage: object,
-    bins: object,
-    budget: object,
-    seed: object,
-) -> Choices:
-    return Choices(
-        beta=declared.RULE_BETA.check(rule_beta),
-        max_length=declared.MAX_LENGTH.check_if_given(max_length),
-        min_coverage=declared.MIN_COVERAGE.check(min_coverage),
-        bins=declared.BINS.check_if_given(bins),
-        shuffles=declared.SHUFFLES.check(shuffles),
-        seed=SEED.check(seed),
-        budget=declared.BUDGET.check(budget),
+def choices_of(options: Options) -> RulesChoices:
+    return RulesChoices(
+        beta=options[declared.RULE_BETA],
+        max_length=options.get(declared.MAX_LENGTH),
+        min_coverage=options[declared.MIN_COVERAGE],
+        bins=options.get(declared.BINS),
+        shuffles=options[declared.SHUFFLES],
+        seed=options[SEED],
+        budget=options[declared.BUDGET],
     )

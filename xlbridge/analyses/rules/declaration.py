@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 
+from xlbridge.analyses.shared.declaration import MOST_BINS
 from xlbridge.core.declarations import Analysis, Button, Formula
+from xlbridge.core.messages import say
 from xlbridge.core.options import SEED, TABLE, TEXT, Option, decimal, whole
-
-MOST_BINS = 100
+from xlbridge.tables.schema import Schema
 
 DECISION = Option(
     "decision", replace(TEXT, placeholder="COLUMN"), None, "The header of the classes. Without it, the last column."
@@ -42,6 +43,8 @@ _RATINGS = Option(
     None,
     "The ratings, in the design's order: a column of means, or a column a rater. Without it, the design's last column.",
 )
+
+SCHEMA = Schema("cases", say("a decision table"), ("sample", "decision"), "attribute")
 
 RULES = Analysis(
     command="rules",

@@ -8,7 +8,7 @@ from math import ceil
 
 import numpy as np
 
-from xlbridge.analyses.rules.inputs.decision_table import DecisionTable
+from xlbridge.analyses.rules.input.decision_table import DecisionTable
 from xlbridge.analyses.rules.maths import chance, scores, shuffling
 from xlbridge.analyses.rules.maths.approximations import Blocks
 from xlbridge.analyses.rules.maths.budget import Budget

@@ -1,10 +1,11 @@
 """What another analysis may use of design rules: the method, its tables, its words and parts of its sheets."""
 
+from xlbridge.analyses.rules.analysis import choices_of
 from xlbridge.analyses.rules.charts import score_chart
+from xlbridge.analyses.rules.example import CARS, design_fields, designs
 from xlbridge.analyses.rules.findings import Advice, advice, nothing_to_advise, outcome_notes, shortfall, use_and_avoid
 from xlbridge.analyses.rules.induction import Induction, RulesChoices, RulesOutcome, tested, untested
-from xlbridge.analyses.rules.inputs.attributes import Attribute
-from xlbridge.analyses.rules.inputs.decision_table import DecisionTable
+from xlbridge.analyses.rules.input.decision_table import DecisionTable
 from xlbridge.analyses.rules.maths.chance import LEVEL
 from xlbridge.analyses.rules.maths.quantification import Quantification, quantify
 from xlbridge.analyses.rules.report import (
@@ -22,10 +23,10 @@ from xlbridge.analyses.rules.result import RULE_TABLES, RuleTables
 from xlbridge.analyses.rules.tables import best_rules, pairs, quantification
 
 __all__ = [
+    "CARS",
     "LEVEL",
     "RULE_TABLES",
     "Advice",
-    "Attribute",
     "DecisionTable",
     "Induction",
     "Quantification",
@@ -35,6 +36,9 @@ __all__ = [
     "advice",
     "all_rules_topic",
     "best_rules",
+    "choices_of",
+    "design_fields",
+    "designs",
     "glance",
     "nothing_to_advise",
     "outcome_notes",

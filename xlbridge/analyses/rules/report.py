@@ -17,7 +17,7 @@ from xlbridge.report.text import lines
 
 def build(result: RulesResult) -> Report:
     topics = [_rules(result), all_rules_topic(result), _scores(result), reducts_topic(result)]
-    used = settings(result.choices) | {say("Source"): result.source}
+    used = settings(result.choices) | result.how_read
     return result_sheets(say("Design rules"), result.settings["decision"], topics, used, result.notes)
 
 

@@ -7,6 +7,7 @@ from typing import Any
 from xlbridge.analyses.rules.induction import RulesOutcome
 from xlbridge.core.arrays import Columns, text_column
 from xlbridge.core.results import Result, table
+from xlbridge.tables.reading import Reading
 
 RULE_TABLES = (
     "best_rules",
@@ -34,7 +35,9 @@ class RuleTables(Result):
     contradictions = table("The groups of samples that have the same attributes but not the same class.")
     overview = table("The counts, the quality of classification, and whether the searches were complete.")
 
-    def __init__(self, outcomes: Sequence[RulesOutcome], settings: dict[str, Any], notes: list[str], file: str) -> None:
+    def __init__(
+        self, outcomes: Sequence[RulesOutcome], settings: dict[str, Any], notes: list[str], reading: Reading | None
+    ) -> None:
         self.outcomes, self.choices = outcomes, outcomes[0].induction.choices
         own = {
             "rule_beta": float(self.choices.beta),
@@ -46,7 +49,7 @@ class RuleTables(Result):
             "seed": self.choices.seed,
             "complete": all(outcome.induction.is_complete for outcome in outcomes),
         }
-        super().__init__(settings | own, notes, file)
+        super().__init__(settings | own, notes, reading)
 
     @abstractmethod
     def labelled(self, number: int, columns: Columns) -> Columns:
@@ -56,10 +59,10 @@ class RuleTables(Result):
 class RulesResult(RuleTables):
     """The class with the strongest rule comes first in every table."""
 
-    def __init__(self, outcome: RulesOutcome, file: str, cells: str, notes: list[str]) -> None:
+    def __init__(self, outcome: RulesOutcome, reading: Reading, notes: list[str]) -> None:
         self.outcome = outcome
-        settings = {"decision": outcome.induction.table.decision.name, "range": cells or None}
-        super().__init__([outcome], settings, notes, file)
+        settings = {"decision": outcome.induction.table.decision.name, "range": reading.place}
+        super().__init__([outcome], settings, notes, reading)
 
     @property
     def table_names(self) -> tuple[str, ...]:

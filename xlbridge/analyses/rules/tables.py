@@ -9,12 +9,12 @@ from itertools import pairwise
 import numpy as np
 
 from xlbridge.analyses.rules.induction import Induction, RulesOutcome
-from xlbridge.analyses.rules.inputs.attributes import Attribute
 from xlbridge.analyses.rules.maths import bits
 from xlbridge.analyses.rules.maths.approximations import CONTRADICTED
 from xlbridge.analyses.rules.maths.minimal import ClassRules
 from xlbridge.analyses.rules.maths.quantification import Quantification
 from xlbridge.analyses.rules.result import RuleTables
+from xlbridge.analyses.shared.attributes import Attribute
 from xlbridge.core.arrays import Array, Columns, from_rows, stacked, text_column
 
 BEST = 5

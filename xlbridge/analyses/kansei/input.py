@@ -1,0 +1,81 @@
+"""The input of a Kansei study: the ratings, and the attributes of the samples that were rated."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from xlbridge.analyses.classes.declaration import METHOD, usual_points
+from xlbridge.analyses.rules.declaration import BINS
+from xlbridge.analyses.shared.attributes import Attribute, is_described, read_attributes
+from xlbridge.analyses.shared.ratings import input as rated
+from xlbridge.analyses.shared.ratings.design import pooled
+from xlbridge.analyses.shared.ratings.panel import Ratings
+from xlbridge.analyses.shared.reader import Reader
+from xlbridge.core.arrays import Array
+from xlbridge.core.messages import say
+from xlbridge.core.text import listed, quoted
+from xlbridge.tables.cells import label_key
+
+NO_ROW = -1
+_MOST_NAMED = 30
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    """`places` has each matched sample's place in the attributes' codes, by the key of its name."""
+
+    attributes: list[Attribute]
+    places: dict[str, int]
+    undesigned: list[str]
+    unrated: list[str]
+    source: str
+    notes: list[str]
+
+    def places_of(self, samples: list[str]) -> Array:
+        return np.array([self.places.get(label_key(sample), NO_ROW) for sample in samples], np.intp)
+
+    @property
+    def mismatches(self) -> list[str]:
+        """A sentence on the samples that are in each table alone."""
+        undesigned, unrated = (
+            listed(list(map(quoted, names)), _MOST_NAMED) for names in (self.undesigned, self.unrated)
+        )
+        notes = []
+        if undesigned:
+            notes.append(
+                say(
+                    "Rated but not described in the design table, and so left out of the rules: {samples}.",
+                    samples=undesigned,
+                )
+            )
+        if unrated:
+            notes.append(say("In the design table but not among the ratings: {samples}.", samples=unrated))
+        return notes
+
+
+def read(reader: Reader) -> tuple[Ratings, Design]:
+    bins, notes = reader.options.get(BINS), list[str]()
+    ratings, matched = rated.read(reader, usual_points(reader.options), bins)
+    assert matched
+    table = matched.table
+    if not matched.rows or (len(matched.rows) == 1 and matched.undesigned):
+        raise matched.undesigned_error()
+    attributes = read_attributes(table, bins, notes)
+    # A row with only a name describes nothing, and as a value of every attribute it would confound them all.
+    is_filled = is_described(attributes)
+    described = {key: row for key, row in matched.rows.items() if is_filled[row]}
+    if not described:
+        raise table.origin.error(
+            say("the rated samples' rows of the design table are empty"), say("fill in their attributes")
+        )
+    rows = np.array(list(described.values()))
+    samples = {label_key(sample): sample for panel in ratings.panels for sample in panel.samples}
+    design = Design(
+        [attribute.keep(rows) for attribute in attributes],
+        {key: place for place, key in enumerate(described)},
+        [sample for key, sample in samples.items() if key not in described],
+        matched.unrated,
+        ", ".join(filter(None, [table.origin.file, table.source])),
+        notes,
+    )
+    return pooled(ratings, matched) if reader.options[METHOD] == "vprs" else ratings, design

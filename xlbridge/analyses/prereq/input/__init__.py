@@ -1,0 +1,52 @@
+"""The input of prerequisites: from a source to checked answers and a curriculum."""
+
+from collections.abc import Sequence
+from functools import cache
+
+from xlbridge.analyses.prereq import declaration as declared
+from xlbridge.analyses.prereq.input import curriculum, gradebook, log, qmatrix
+from xlbridge.analyses.prereq.input.curriculum import Curriculum
+from xlbridge.analyses.prereq.input.study import Study
+from xlbridge.analyses.shared.reader import Reader
+from xlbridge.core.messages import say
+from xlbridge.tables.cells import label_key
+from xlbridge.tables.column import Column
+from xlbridge.tables.reading import Reading
+from xlbridge.tables.scale import Scale
+from xlbridge.tables.schema import Clues, Schema
+
+_QMATRIX = Schema("qmatrix", say("a Q-matrix"), ("item", "kc", "max"), "component")
+_CURRICULUM = Schema("curriculum", say("a curriculum"), ("before", "after"), "component")
+
+
+def read(reader: Reader) -> tuple[list[Study], Curriculum | None, Reading, list[str]]:
+    """The study; with a sweep of the paper's method, which counts two attempts, that one's too. And the curriculum."""
+    options, grades = reader.options, reader.options.get(declared.LEVELS) or ()
+
+    @cache
+    def needs() -> qmatrix.QMatrix | None:
+        table = reader.second(declared.QMATRIX, _QMATRIX, Clues())
+        return qmatrix.read(table) if table else None
+
+    def named(columns: Sequence[Column]) -> dict[int, float]:
+        found = needs()
+        return found.maxima_of(columns) if found else {}
+
+    most = options.get(declared.MAX_SCORE)
+    known = {"max_score": float(most)} if most else {}
+    clues = Clues(
+        Scale(0, len(grades) - 1, grades), options=known | ({"qmatrix": named} if "qmatrix" in options.tables else {})
+    )
+    (table,) = reader.main(declared.SCHEMA, clues)
+    attempts = [2] if options[declared.METHOD] != "tiered" else [1, 2] if options[declared.SWEEP] else [1]
+    if table.fact("layout") == "log":
+        studies = [Study(log.read(table, needs(), each, known.get("max_score", 1))) for each in attempts]
+    else:
+        studies = [Study(gradebook.read(table, needs(), each)) for each in attempts]
+    components = studies[0].names
+    expert = reader.second(declared.EXPERT, _CURRICULUM, Clues(names=set(map(label_key, components))))
+    own_list = curriculum.read(expert, components) if expert else None
+    students = next(
+        (column.labels().names for column in table.with_role("student", "name") if column.cells.kinds.all()), []
+    )
+    return studies, own_list, *reader.finish({"student": students, "item": studies[0].marked.items, "kc": components})

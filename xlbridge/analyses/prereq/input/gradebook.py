@@ -1,0 +1,118 @@
+"""A gradebook: a row a student and a column an item."""
+
+import numpy as np
+
+from xlbridge.analyses.prereq.input import attempts, scores
+from xlbridge.analyses.prereq.input.marked import Marked, check_size, in_order
+from xlbridge.analyses.prereq.input.qmatrix import QMatrix
+from xlbridge.analyses.prereq.maths.answers import Answers
+from xlbridge.core.arrays import Array
+from xlbridge.core.messages import say, say_counted, say_later
+from xlbridge.core.text import listed, quoted
+from xlbridge.tables.cells import NUMBER, TEXT, factorise
+from xlbridge.tables.column import Column
+from xlbridge.tables.labels import Labels
+from xlbridge.tables.reading import LEFT_OUT
+from xlbridge.tables.table import Table
+
+_NOBODY = ("", "anonymous", "匿名", "익명")
+
+
+def read(table: Table, qmatrix: QMatrix | None, most_attempts: int) -> Marked:
+    notes: list[str] = []
+    items = _graded(table, qmatrix, notes)
+    names = [column.label or column.name or str(number) for number, column in enumerate(items, 1)]
+    if qmatrix:
+        qmatrix = qmatrix.facing(names)
+        places = qmatrix.rows_for(
+            list(zip(names, (column.name for column in items), strict=True)),
+            lambda at, *sentence: table.header_error(items[at], *sentence),
+        )
+        needs, components = qmatrix.needs[places], qmatrix.components
+        notes += qmatrix.notes(places)
+    else:
+        own = Labels.of(names)
+        needs, components = own.codes[:, None] == np.arange(len(own.names)), own.names
+    check_size(table.origin, len(items), len(components))
+    counted = np.flatnonzero(needs.any(axis=1))
+    shares = np.array([_shares(table, items[at]) for at in counted]).reshape(-1, len(table.rows))
+    student = _students(table, notes)
+    kept = _first_attempts(table, student, ~np.isnan(shares).all(axis=0), most_attempts, notes)
+    answers = Answers(
+        np.tile(student[kept], len(shares)),
+        np.repeat(counted.astype(np.int32), kept.sum()),
+        shares[:, kept].ravel(),
+        needs,
+    )
+    return in_order(answers, names, components, table.origin, notes)
+
+
+def _graded(table: Table, qmatrix: QMatrix | None, notes: list[str]) -> list[Column]:
+    """A form gives every question a score column, also one that asks for the student's name."""
+    named = qmatrix.maxima_of(table.data) if qmatrix else {}
+    items = [
+        column
+        for column in table.data
+        if np.any(column.maximum != 0)
+        and (((column.cells.kinds >= NUMBER) & (column.maximum != 0)).any() or column.position in named)
+    ]
+    if ungraded := [quoted(column.label or column.name) for column in table.data if column not in items]:
+        notes.append(say("Left out, as they carry no points: {items}.", items=listed(ungraded, 10)))
+    if unnamed := next((column for column in items if not column.name and table.header is not None), None):
+        raise table.header_error(
+            unnamed,
+            say_later("{cell} is empty, so its column names no item"),
+            say("give it a header"),
+            say("leave it out with {setting}", setting=table.setting("ignore", unnamed)),
+        )
+    if items:
+        return items
+    for column in (each for each in table.with_role(LEFT_OUT) if each.distinct < len(table.rows)):
+        column.refuse(column.cells.kinds == TEXT, scores.NO_SCORE, *scores.WAYS_TO_SCORE)
+    raise table.origin.error(
+        say("no column holds scores"),
+        say("give a row a student and a column a question"),
+        say("give a row an answer under the headers 'student', 'topic' and 'score'"),
+    )
+
+
+def _shares(table: Table, column: Column) -> Array:
+    return scores.shares(
+        column, column.maximum, say("give {setting} if it is no item", setting=table.setting("ignore", column))
+    )
+
+
+def _students(table: Table, notes: list[str]) -> Array:
+    """Each row's student, by number. Two students may share a name, but not an ID or an address."""
+    apart = np.arange(len(table.rows), dtype=np.int32)
+    ids, names = (
+        [column.cells.texts() for column in table.with_role(role) if column.distinct > 1]
+        for role in ("student", "name")
+    )
+    if not ids and not names:
+        return apart
+    rows = enumerate(zip(*ids, *names, strict=True))
+    student, distinct = factorise(
+        [at if all(text.casefold() in _NOBODY for text in texts) else texts for at, texts in rows]
+    )
+    if not ids and not table.find("attempt") and len(distinct) < len(apart):
+        notes.append(
+            say_counted(
+                "{n:,} row with the name of an earlier one counted as another student, not as a later attempt.",
+                "{n:,} rows with the name of an earlier one counted as other students, not as later attempts.",
+                len(apart) - len(distinct),
+            )
+        )
+        return apart
+    return attempts.within_classes(table, student.astype(np.int32), lambda: student, notes)
+
+
+def _first_attempts(table: Table, student: Array, has_answers: Array, most: int, notes: list[str]) -> Array:
+    """Whether each row is among its student's first `most` attempts."""
+    if student.max() + 1 == len(student):
+        return np.ones(len(student), bool)
+    order, by = attempts.numbered(table) or attempts.sequence(table)
+    # An attempt that was never handed in has no answers, and must not take the place of the first.
+    kept = attempts.ranks(student, np.argsort(np.lexsort((order, ~has_answers)))) < most
+    notes += attempts.note(int((~kept).sum()), most, by)
+    return kept

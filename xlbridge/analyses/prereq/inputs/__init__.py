@@ -1,1 +1,0 @@
-"""From tables of cells to students' answers, checked."""

@@ -1,0 +1,86 @@
+"""The input of a quantile model: from a source to checked observations."""
+
+from xlbridge.analyses.quantile import declaration as declared
+from xlbridge.analyses.quantile.input.observations import Observations, observe
+from xlbridge.analyses.quantile.maths.models import all_terms
+from xlbridge.analyses.quantile.maths.resampling import MOST_DESIGN_CELLS, MOST_TERMS, linear_is_feasible
+from xlbridge.analyses.shared.reader import Reader
+from xlbridge.core.errors import InputError
+from xlbridge.core.messages import say, say_counted
+from xlbridge.core.text import listed, quoted
+from xlbridge.tables import column_types
+from xlbridge.tables.schema import Clues, Schema
+from xlbridge.tables.table import Table
+
+FEWEST_ROWS_OF_A_TREE = 20  # two leaves
+_NEW_ROWS = Schema("cases", say("rows to predict"), ("label",), "new row")
+
+
+def read(reader: Reader, checks_size: bool = True) -> tuple[Observations, Table | None]:
+    """The observations, and the rows to predict."""
+    options, model = reader.options, reader.options[declared.MODEL]
+    wanted = options.get(declared.PREDICTORS)
+    clues = Clues(
+        roles=options.given(declared.RESPONSE),
+        use=("predictors", wanted) if wanted else None,
+        categories=options.get(declared.CATEGORIES) or (),
+    )
+    tables = reader.main(declared.SCHEMA, clues, several=not clues.roles)
+    if not tables[0].find("response"):
+        raise _no_response(reader, tables)
+    if len(tables) > 1:
+        raise tables[0].origin.error(say("several sheets have the response"), say("choose one with {--sheet}"))
+    new_rows = reader.second(declared.PREDICT, _NEW_ROWS, Clues())
+    found = observe(reader, tables[0], complete_rows=model == "linear")
+    if checks_size:
+        _check_size(found, model)
+    return found, new_rows
+
+
+def _no_response(reader: Reader, tables: list[Table]) -> InputError:
+    numbers = (column_types.NUMBER, column_types.SEQUENCE, column_types.AMOUNT)
+    names = [
+        quoted(name)
+        for table in tables
+        for name, column in table.named().items()
+        if table.types[column.position] in numbers
+    ]
+    remedy = say("give {--response} the header of a column of numbers")
+    if names:
+        remedy = say("give {--response} one of {titles}", titles=listed(list(dict.fromkeys(names)), 30, "or"))
+    return reader.source.origin.error(say("the column to explain is not named"), remedy)
+
+
+def _check_size(data: Observations, model: str) -> None:
+    rows, terms, error = len(data.response), len(all_terms(data.predictors)), data.origin.error
+    fewer = say("list fewer in {--predictors}")
+    if model == "tree" and rows < FEWEST_ROWS_OF_A_TREE:
+        problem = say(
+            "a tree needs at least {fewest} rows with a response, and {rows} is too few",
+            fewest=FEWEST_ROWS_OF_A_TREE,
+            rows=rows,
+        )
+        raise error(problem, say("give more rows"), say("set {--model} to linear"))
+    if model == "tree" and not data.variables:
+        raise error(
+            say("no column is left to explain {response}", response=quoted(data.response_name)),
+            say("give predictors that vary"),
+        )
+    if model == "linear" and rows <= terms + 1:
+        problem = say_counted(
+            "{n:,} row is too few for a linear model whose terms number {terms:,}",
+            "{n:,} rows are too few for a linear model whose terms number {terms:,}",
+            rows,
+            terms=terms + 1,
+        )
+        raise error(problem, say("give more rows than terms"), fewer)
+    if model == "linear" and not linear_is_feasible(data.predictors, rows):
+        problem = say(
+            "a linear model of {terms:,} terms and {rows:,} rows is over the limit of "
+            "{most_terms} terms and {most_values:,} values",
+            terms=terms,
+            rows=rows,
+            most_terms=MOST_TERMS,
+            most_values=MOST_DESIGN_CELLS,
+        )
+        raise error(problem, fewer, say("set {--model} to tree"))

@@ -1,0 +1,21 @@
+"""The checked input of a ranking."""
+
+from dataclasses import dataclass
+
+from xlbridge.analyses.rank.input.names import Names
+from xlbridge.analyses.rank.maths.comparisons import Comparisons
+from xlbridge.analyses.rank.maths.model import Covariates
+from xlbridge.tables.reading import Reading
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    """`raters` is None if the table names none."""
+
+    comparisons: Comparisons
+    items: Names
+    raters: Names | None
+    reading: Reading
+    notes: list[str]
+    item_covariates: Covariates | None = None
+    rater_covariates: Covariates | None = None

@@ -1,0 +1,190 @@
+"""Columns as categorical attributes: their values, or their intervals if they are measurements."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Self
+
+import numpy as np
+
+from xlbridge.analyses.shared.declaration import MOST_BINS
+from xlbridge.core.arrays import Array
+from xlbridge.core.messages import Setting, say, say_counted
+from xlbridge.core.numerals import mixes_currencies
+from xlbridge.core.text import listed, quoted
+from xlbridge.tables.categories import as_number, categorise
+from xlbridge.tables.cells import EMPTY, NO_ANSWER, NUMBER, counting_order, label
+from xlbridge.tables.column import Column
+from xlbridge.tables.reading import LEFT_OUT
+from xlbridge.tables.table import Table
+from xlbridge.tables.units import unit_of, without_unit
+
+MISSING = "?"
+MOST_LEVELS = 12
+MOST_ATTRIBUTES = 500
+MOST_VALUES = 5_000
+MOST_SAMPLES_BY_VALUES = 50_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Attribute:
+    """`values[codes[i]]` is the i-th sample's. Every value is in use, and their order is not that of the rows."""
+
+    name: str
+    values: list[str]
+    codes: Array
+
+    def keep(self, samples: Array) -> Self:
+        used, codes = np.unique(self.codes[samples], return_inverse=True)
+        return type(self)(self.name, [self.values[at] for at in used.tolist()], codes)
+
+
+def is_described(attributes: list[Attribute]) -> Array:
+    """Whether each sample has any value but the missing one. No tick is a design too, as is a lone attribute's '?'."""
+    is_known = np.array([np.array(each.values)[each.codes] != MISSING for each in attributes])
+    are_ticks = any(len(each.values) == 2 and MISSING in each.values for each in attributes)
+    return np.asarray(is_known.any(axis=0) | are_ticks | (len(attributes) == 1))
+
+
+def read_attributes(table: Table, bins: int | None, notes: list[str], *more: Column) -> list[Attribute]:
+    """The table's data as attributes, and after them any `more` columns.
+
+    `bins` cuts the measurements or, if there is none, each attribute that has more different numbers than that.
+    """
+    _check_columns(table)
+    columns = {column: without_unit(column, unit_of(column)) for column in (*table.data, *more)}
+    cut = {column for column, measured in columns.items() if _is_measurement(measured)}
+    if bins and not cut:
+        cut = {column for column in table.data if len(_distinct_numbers(columns[column])) > bins}
+    if bins and not cut:
+        notes.append(say("Not used: {--bins}, as no attribute has more than {bins} different numbers.", bins=bins))
+    found = [_in_intervals(columns[each], bins, notes) if each in cut else categories(each, notes) for each in columns]
+    _check_size(table, found[: len(table.data)])
+    if empty := sum(column.cells.count(EMPTY) for column in table.data):
+        notes.append(
+            say_counted(
+                "{n:,} empty cell among the attributes counted as the value '?'.",
+                "{n:,} empty cells among the attributes counted as the value '?'.",
+                empty,
+            )
+        )
+    return found
+
+
+def _check_columns(table: Table) -> None:
+    names = [column.heading for column in table.data]
+    if len(names) > MOST_ATTRIBUTES:
+        problem = say("there are {size:,} attributes, which is over the limit", size=len(names))
+        raise table.origin.error(problem, say("keep at most {most} of them", most=MOST_ATTRIBUTES))
+    if not names:
+        others = [
+            say("give {setting} if it is an attribute", setting=table.setting("column", each, "data"))
+            for each in table.with_role(LEFT_OUT)[:1]
+        ]
+        raise table.origin.error(
+            say("the table has no attributes"), say("give it columns whose values repeat"), *others
+        )
+    if twice := next((column for at, column in enumerate(table.data) if names[at] in names[:at]), None):
+        raise table.origin.error(
+            say("two columns are headed {title}", title=twice.title),
+            say("give each its own name"),
+            say("leave one out with {setting}", setting=table.setting("ignore", twice)),
+        )
+
+
+def _check_size(table: Table, attributes: list[Attribute]) -> None:
+    values = sum(len(attribute.values) for attribute in attributes)
+    most = min(MOST_VALUES, MOST_SAMPLES_BY_VALUES // len(table.rows))
+    if values > most:
+        richest = max(attributes, key=lambda attribute: len(attribute.values))
+        raise table.origin.error(
+            say(
+                "the attributes have {values:,} values, which is over the limit of {most:,} for {rows:,} rows",
+                values=values,
+                most=most,
+                rows=len(table.rows),
+            ),
+            say("use fewer rows"),
+            say("remove {name}, which has {size:,}", name=quoted(richest.name), size=len(richest.values)),
+        )
+
+
+def categories(column: Column, notes: list[str]) -> Attribute:
+    """Each distinct cell is a value. An empty one is the value '?'."""
+    codes, spellings = categorise(column, MISSING, counting_order)
+    is_mixed = mixes_currencies(seen[0] for seen in spellings)
+    words = [[number] if not is_mixed and (number := as_number(seen[0])) else seen for seen in spellings]
+    if mixed := [" = ".join(map(quoted, sorted(seen))) for seen in words if len(seen) > 1]:
+        notes.append(
+            say(
+                "In {title}, these spellings were taken as one value: {spellings}.",
+                title=column.title,
+                spellings=listed(mixed, 4),
+            )
+        )
+    return Attribute(column.heading, [seen[0] for seen in words], codes)
+
+
+def _distinct_numbers(column: Column) -> Array:
+    """None, unless most of the column is numbers."""
+    numbers = column.cells.numbers[column.cells.kinds == NUMBER]
+    return np.unique(numbers if len(numbers) * 2 > len(column.cells) - column.cells.count(EMPTY, NO_ANSWER) else [])
+
+
+def _is_measurement(column: Column) -> bool:
+    """Whether a column has too many different numbers for them to be the levels of a design."""
+    distinct = _distinct_numbers(column)
+    few = 6 if (distinct == np.trunc(distinct)).all() else 4
+    return len(distinct) > min(MOST_LEVELS, max(few, column.cells.count(NUMBER) / 2))
+
+
+def _in_intervals(column: Column, bins: int | None, notes: list[str]) -> Attribute:
+    """A measurement, cut into intervals that are as equally filled as its ties allow."""
+    numbers = column.reading({MISSING: np.nan}).numbers()
+    is_known = ~np.isnan(numbers)
+    distinct, which, times = np.unique(numbers[is_known], return_inverse=True, return_counts=True)
+    if bins is None:
+        remedies = [say("set {--bins} to the number of intervals to cut it into, such as 3")]
+        if len(distinct) <= min(MOST_BINS, len(which) / 2):
+            remedies.append(say("give {setting} if they are codes", setting=Setting("bins", str(len(distinct)))))
+        problem = say(
+            "the column {title} is continuous, with {size:,} different numbers from {low} to {high}",
+            title=column.title,
+            size=len(distinct),
+            low=label(float(distinct[0])),
+            high=label(float(distinct[-1])),
+        )
+        raise column.origin.error(problem, *remedies)
+    stops = _stops(np.cumsum(times), bins)
+    names = _short_names(distinct.tolist())
+    ends = ((names[start], names[stop - 1]) for start, stop in pairwise([0, *stops.tolist()]))
+    values = [low if low == high else f"{low} to {high}" for low, high in ends]
+    notes.append(
+        say_counted(
+            "{title} was cut into {n} interval: {intervals}.",
+            "{title} was cut into {n} intervals: {intervals}.",
+            len(values),
+            title=quoted(column.heading),
+            intervals=listed(values),
+        )
+    )
+    codes = np.full(len(numbers), len(values))
+    codes[is_known] = np.searchsorted(stops, which, side="right")
+    return Attribute(column.heading, values if is_known.all() else [*values, MISSING], codes)
+
+
+def _short_names(numbers: list[float]) -> list[str]:
+    """Calculated numbers have 15 digits. Six decimals will do, or as many more as tell them apart."""
+    for decimals in range(6, 15):
+        if len(set(rounded := [round(number, decimals) for number in numbers])) == len(numbers):
+            return list(map(label, rounded))
+    return list(map(label, numbers))
+
+
+def _stops(up_to: Array, bins: int) -> Array:
+    """Where each interval ends among the distinct numbers. Each takes its share of the samples that are left."""
+    stops = [0]
+    for left in range(min(bins, len(up_to)), 0, -1):
+        done = up_to[stops[-1] - 1] if stops[-1] else 0
+        possible = up_to[stops[-1] : len(up_to) - left + 1]
+        stops.append(stops[-1] + 1 + int(np.abs((possible - done) * left - (up_to[-1] - done)).argmin()))
+    return np.array(stops[1:])

@@ -1,0 +1,92 @@
+"""The options and the schemas by which ratings and designs are read."""
+
+from xlbridge.core.messages import say
+from xlbridge.core.options import NAMES, TABLE, Kind, Option, choice, split_list
+from xlbridge.tables.scale import Scale, parse_levels
+from xlbridge.tables.schema import Schema
+
+MOST_BINS = 100
+RATINGS_SCHEMA = Schema(
+    "ratings", say("ratings"), ("sample", "rater", "adjective", "sitting", "rating", "opposite"), "rating"
+)
+DESIGN_SCHEMA = Schema("cases", say("a design"), ("sample",), "attribute")
+
+
+def _poles(value: str | tuple[str, ...]) -> tuple[str, ...]:
+    names = split_list(value)
+    if len(names) % 2:
+        raise ValueError
+    return names
+
+
+def _sides(value: object) -> dict[str, str]:
+    """The high side of each name: of '' for all pairs, and '' for a word that is itself the high end."""
+    items = [f"{name}={side}" for name, side in value.items()] if isinstance(value, dict) else split_list(value)  # type: ignore[arg-type]
+    found = {}
+    for item in items:
+        name, _, side = item.rpartition("=")
+        if side.strip().lower() in ("left", "right"):
+            found[name.strip()] = side.strip().lower()
+        elif name:
+            raise ValueError
+        else:
+            found[item] = ""
+    return found
+
+
+SCALE = Option(
+    "scale",
+    Kind("N|LOW..HIGH", "3 to 11 points, written as 7 or -3..3", Scale.parse),
+    None,
+    "The rating scale: 7 means 1 to 7, and -3..3 gives both ends. It is 5 by default, or 3 for vprs and bayesian.",
+)
+DESIGN = Option(
+    "design",
+    TABLE,
+    None,
+    "Each sample's design attributes. Under vprs, samples with the same design pool their ratings.",
+)
+RATERS_IN = Option(
+    "raters_in",
+    choice("rows", "columns"),
+    None,
+    "Where the raters are. Without it, the labels decide, or else columns.",
+)
+GRID_ROWS = Option(
+    "grid_rows",
+    choice("samples", "adjectives"),
+    None,
+    "What the rows of a survey's grid questions are. Without it, their names decide, or else samples.",
+)
+ACROSS = Option(
+    "across",
+    choice("samples", "raters", "adjectives"),
+    None,
+    "What each column of ratings is about. Without it, the headers decide, or else raters.",
+)
+SHEETS = Option(
+    "sheets",
+    choice("samples", "raters", "adjectives"),
+    None,
+    "What each sheet of ratings is about. Without it, their names and the design decide.",
+)
+LEVELS = Option(
+    "levels",
+    Kind("LIST", "3 to 11 different answers with commas between them", parse_levels),
+    None,
+    "The answers from low to high, if they are words, such as poor,fair,good. This sets the scale too.",
+)
+POLES = Option(
+    "poles",
+    Kind("LOW,HIGH", "two names, such as cheap,luxurious, or several such pairs", _poles),
+    None,
+    "The names of the scale's low and high end, as the raters saw them.",
+)
+HIGH = Option(
+    "high",
+    Kind("left|right", "left, right, a pair with its side such as plain-showy=left, or a word", _sides, is_list=True),
+    None,
+    "Which word of each pair has the high numbers. plain-showy=left, or just plain, says it of one pair.",
+)
+REVERSE = Option("reverse", NAMES, None, "The adjectives whose scale is to be flipped.")
+RATINGS_OPTIONS = (RATERS_IN, GRID_ROWS, ACROSS, SHEETS, LEVELS, POLES, HIGH, REVERSE)

@@ -1,0 +1,178 @@
+"""A table's ratings, by the roles of its columns, as a panel for each adjective."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from xlbridge.analyses.shared.ratings.panel import NO_RATING, Panel, column_levels
+from xlbridge.core.arrays import Array, combinations, repeated
+from xlbridge.core.messages import Setting, say, say_later
+from xlbridge.core.text import listed, quoted
+from xlbridge.tables.column import refuse_slips
+from xlbridge.tables.labels import Labels
+from xlbridge.tables.limits import check_cells
+from xlbridge.tables.scale import Scale
+from xlbridge.tables.table import Table
+
+_ROLES = ("adjective", "sample", "rater", "sitting")
+_SPARSE = 20  # cells of samples by raters for each rating
+_SMALL = 1_000_000
+
+
+def panels_of(table: Table, scale: Scale) -> tuple[list[Panel], list[str], int]:
+    """The panels, the raters' names, and how many ratings are empty."""
+    levels = column_levels(table.data, scale)
+    keys = {role: column for role in _ROLES if (column := table.find(role))}
+    down = {role: column.labels() for role, column in keys.items()}
+    along = _along(table)
+    for role in keys.keys() - {"rater"} if len(keys) > 1 else ():  # a name that is typed many times may have a slip
+        refuse_slips(down[role].names, [keys[role]], [down[role].codes])
+    if not keys and (each_row := table.fact("rows_are")):
+        levels, down[each_row] = _unlabelled(table, levels)
+    if table.origin.sheet and (each_sheet := table.fact("sheets_are")):
+        down[each_sheet] = _all(table.origin.sheet, len(levels))
+    if "sample" not in down | along:
+        if not along:
+            raise table.no_role("sample", say("the samples' names"))
+        down["sample"] = _all(table.origin.sheet or "1", len(levels))
+    if "rater" not in down | along and (not along or table.fact("rows_are") == "response"):
+        down["rater"] = _in_turn(list(down.values()), len(levels))
+    elif keys:
+        _check_once(table, {role: down[role] for role in keys})
+    raters = (down | along).get("rater")
+    if not raters:
+        down["rater"] = _all("1", len(levels))
+    if "sitting" in down:  # each sitting counts as a rating of its own
+        down, along, levels = _with_sittings_apart(down, along, levels)
+    empty = int(np.count_nonzero(levels == NO_RATING))
+    return _panels(table, levels, down, along), raters.names if raters else [], empty
+
+
+def _all(name: str, size: int) -> Labels:
+    return Labels(np.zeros(size, np.intp), [name])
+
+
+def _along(table: Table) -> dict[str, Labels]:
+    """What the header and the headings over it name."""
+    columns, role, upper = table.data, table.fact("columns_are"), table.fact("groups_are")
+    if role is None:
+        return {}
+    names = [column.name or str(at) for at, column in enumerate(columns, 1)]
+    if role == "rater" and not upper:  # two raters may well share a name
+        return {role: Labels(np.arange(len(names)), names)}
+    along = {role: Labels.of(names)} | ({upper: Labels.of([column.group for column in columns])} if upper else {})
+    again, _ = repeated(combinations([labels.codes for labels in along.values()]))
+    if len(again):
+        column = columns[again[0]]
+        raise table.origin.error(
+            say("two columns are headed {title}", title=column.title),
+            say("give each its own name"),
+            say("choose the columns of one question with {--use}"),
+            say("leave one out with {setting}", setting=table.setting("ignore", column)),
+        )
+    return along
+
+
+def _unlabelled(table: Table, levels: Array) -> tuple[Array, Labels]:
+    """Name rows from the margin, or number them. In a range that was pointed to, empty rows count too."""
+    if table.pointed is None:
+        return levels, Labels.numbered(len(levels))
+    asides = [row.row - 1 for row in table.left_out]
+    start = table.pointed.rows.start if table.header is None else table.rows[0]
+    rows = np.setdiff1d(
+        np.arange(start, min((row for row in asides if row > table.rows[-1]), default=table.pointed.rows.stop)), asides
+    )
+    labels = Labels.numbered(len(rows))
+    if table.margin.keys() >= set(table.rows.tolist()):
+        named = [row for row in rows.tolist() if row in table.margin]
+        if len((own := Labels.of([table.margin[row] for row in named])).names) == len(named):
+            rows, labels = np.array(named), own
+    check_cells(table.origin, len(rows), levels.shape[1])
+    spread = np.full((len(rows), levels.shape[1]), NO_RATING, np.int8)
+    spread[np.searchsorted(rows, table.rows)] = levels
+    return spread, labels
+
+
+def _in_turn(keys: list[Labels], size: int) -> Labels:
+    """Number the rows that agree in `keys`: with no names, the first rating of each sample is rater 1's."""
+    codes = combinations([key.codes for key in keys])
+    order = np.argsort(codes, kind="stable")
+    turn = np.empty(size, np.intp)
+    turn[order] = np.arange(size) - np.searchsorted(codes[order], codes[order])
+    return Labels(turn, Labels.numbered(int(turn.max()) + 1).names)
+
+
+def _check_once(table: Table, down: dict[str, Labels]) -> None:
+    """A row that comes twice may be a slip or a second tasting, and the two would count differently."""
+    again, earlier = repeated(combinations([key.codes for key in down.values()]))
+    if len(again):
+        lacking = "sitting" if "rater" in (*down, table.fact("columns_are")) else "rater"
+        what = listed([f"{role} {quoted(key.names[key.codes[again[0]]])}" for role, key in down.items()])
+        raise table.with_role(*down)[0].error(
+            int(again[0]),
+            say_later("{cell} repeats the {labels} of row {row}", labels=what, row=table.rows[earlier[0]] + 1),
+            say("remove or rename one of them"),
+            say("leave one out with {setting}", setting=table.setting("skip_rows", int(again[0]))),
+            say(
+                "name the column that tells them apart, as in {setting}", setting=Setting("column", f"{lacking}=HEADER")
+            ),
+        )
+
+
+def _with_sittings_apart(
+    down: dict[str, Labels], along: dict[str, Labels], levels: Array
+) -> tuple[dict[str, Labels], dict[str, Labels], Array]:
+    sitting = down["sitting"]
+    if "rater" in down:
+        codes = combinations([down["rater"].codes, sitting.codes])
+        return down | {"rater": Labels(codes, Labels.numbered(int(codes.max()) + 1).names)}, along, levels
+    # The raters are columns, so each sitting gets a block of them.
+    width, size = levels.shape[1], len(sitting.names)
+    wide = np.full((len(levels), size, width), NO_RATING, np.int8)
+    wide[np.arange(len(levels)), sitting.codes] = levels
+    along = {role: Labels(np.tile(labels.codes, size), labels.names) for role, labels in along.items()}
+    raters = along["rater"].codes + np.repeat(np.arange(size), width) * len(along["rater"].names)
+    return down, along | {"rater": Labels(raters, along["rater"].names * size)}, wide.reshape(len(levels), -1)
+
+
+def _panels(table: Table, levels: Array, down: dict[str, Labels], along: dict[str, Labels]) -> list[Panel]:
+    keys = down | along
+    size = len(keys["sample"].names) * len(keys["rater"].names)
+    if {"sample", "rater"} <= down.keys() and size > max(_SMALL, _SPARSE * len(levels)):
+        # A crowd in which each rates a few samples: the raters share next to nothing, so their names can go.
+        keys["rater"] = _in_turn([down[role] for role in ("sample", "adjective") if role in down], len(levels))
+    adjectives = keys.get("adjective")
+    panels = []
+    for code, adjective in enumerate(adjectives.names if adjectives else [""]):
+        rows, columns = (
+            axis["adjective"].codes == code if "adjective" in axis else slice(None) for axis in (down, along)
+        )
+        present, places = {}, []
+        for role in ("sample", "rater"):
+            present[role], place = np.unique(keys[role].codes[rows if role in down else columns], return_inverse=True)
+            places.append(place[:, None] if role in down else place[None, :])
+        shape = len(present["sample"]), len(present["rater"])
+        check_cells(table.origin, *shape)
+        matrix, block = np.full(shape, NO_RATING, np.int8), levels[rows][:, columns]
+        index = tuple(np.broadcast_to(place, block.shape) for place in places)
+        if "sitting" in down:  # its blocks overlap where they are empty
+            np.maximum.at(matrix, index, block)
+        else:
+            matrix[index] = block
+        panels.append(Panel([keys["sample"].names[at] for at in present["sample"].tolist()], matrix, adjective))
+    return panels
+
+
+def merged(panels: Sequence[Panel], side_by_side: bool) -> Panel:
+    """Sheets of different raters go side by side, and those of different samples under each other."""
+    if len(panels) == 1:
+        return panels[0]
+    samples = Labels.of([sample for panel in panels for sample in panel.samples])
+    widths = [panel.levels.shape[1] for panel in panels]
+    levels = np.full((len(samples.names), sum(widths) if side_by_side else max(widths)), NO_RATING, np.int8)
+    top = left = 0
+    for panel, width in zip(panels, widths, strict=True):
+        levels[samples.codes[top : top + len(panel.samples)], left : left + width] = panel.levels
+        top, left = top + len(panel.samples), left + width * side_by_side
+    return replace(panels[0], samples=samples.names, levels=levels)

@@ -1,0 +1,198 @@
+"""From a source to checked ratings."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from xlbridge.analyses.shared import declaration as declared
+from xlbridge.analyses.shared.ratings import assembly
+from xlbridge.analyses.shared.ratings.design import Match, match
+from xlbridge.analyses.shared.ratings.panel import NO_RATING, Panel, Ratings, to_levels
+from xlbridge.analyses.shared.reader import Reader
+from xlbridge.core import overrides
+from xlbridge.core.arrays import Array
+from xlbridge.core.errors import InputError
+from xlbridge.core.messages import say, say_counted
+from xlbridge.core.options import Options
+from xlbridge.core.text import listed, quoted
+from xlbridge.formats.frames import number_array
+from xlbridge.tables.addresses import Origin
+from xlbridge.tables.cells import Cells, label_key
+from xlbridge.tables.column import Column
+from xlbridge.tables.detect import ends, pairs
+from xlbridge.tables.detect.ratings import not_one_study
+from xlbridge.tables.labels import Labels
+from xlbridge.tables.names import fold
+from xlbridge.tables.reading import Ends, Entry
+from xlbridge.tables.scale import Scale
+from xlbridge.tables.schema import Clues
+from xlbridge.tables.table import Table
+
+
+def read(reader: Reader, usual_points: int, bins: int | None = None) -> tuple[Ratings, Match | None]:
+    """The ratings, and the rows of the design table if there is one."""
+    options, origin = reader.options, Origin(reader.source.origin.file)
+    scale = _scale(options, usual_points)
+    numbers = number_array(reader.source.data)
+    if numbers is not None and not options.given(
+        *overrides.READING_OPTIONS, declared.SHEETS, declared.ACROSS, declared.GRID_ROWS
+    ):
+        tables, (panels, raters, empty) = [], _of_array(numbers, scale, options.get(declared.RATERS_IN))
+    else:
+        clues = Clues(scale, reader.names_in(declared.DESIGN), options=options.given(*declared.RATINGS_OPTIONS))
+        tables = reader.main(declared.RATINGS_SCHEMA, clues, several=True)
+        panels, raters, empty = _of_tables(tables, scale)
+    if all((panel.levels == NO_RATING).all() for panel in panels):
+        raise origin.error(say("every rating is empty"), say("give numbers, with a row a sample and a column a rater"))
+    samples = (
+        panels[0].samples if len(panels) == 1 else list(dict.fromkeys(name for each in panels for name in each.samples))
+    )
+    design = None
+    if declared.DESIGN.name in options.tables:
+        clues = Clues(names=set(map(label_key, samples)), options={"bins": bins})
+        design = match(reader.second(declared.DESIGN, declared.DESIGN_SCHEMA, clues), samples)
+    poles, adjectives = options.get(declared.POLES) or (), [panel.adjective for panel in panels]
+    found = ends.find(
+        adjectives, tables, scale, list(zip(poles[::2], poles[1::2], strict=True)), options.get(declared.HIGH) or {}
+    )
+    layout = Entry(f"raters in {options.get(declared.RATERS_IN) or 'columns'}", say("an array is ratings only"))
+    reading, notes = reader.finish(
+        {"sample": samples, "rater": raters, "adjective": list(filter(None, adjectives))},
+        ends=tuple(found),
+        **({} if tables else {"layout": layout}),
+    )
+    if any(table.find("sitting") for table in tables):
+        notes.append(say("Each sitting counts as a rating of its own."))
+    if empty:
+        notes.append(say_counted("{n:,} empty rating was left out.", "{n:,} empty ratings were left out.", empty))
+    # An answer such as 'Not applicable (6)' shows where the scale ends.
+    has_end = any(
+        "6" in text and text[:1].isalpha() for table in tables for each in table.data for text in each.answers
+    )
+    if usual_points == 5 and not has_end and not options.given(declared.SCALE, declared.LEVELS):
+        notes += _on_the_top(panels, origin)
+    ratings = Ratings(
+        [replace(panel, poles=_poles(own)) for panel, own in zip(panels, found, strict=True)],
+        scale,
+        reading,
+        notes + _on_unnamed(found),
+    )
+    return _reversed(ratings, options.get(declared.REVERSE) or (), [table.origin.sheet for table in tables]), design
+
+
+def _scale(options: Options, usual: int) -> Scale:
+    words = options.get(declared.LEVELS)
+    scale = options.get(declared.SCALE) or Scale(1, len(words) if words else usual)
+    if words and len(words) != scale.points:
+        raise InputError(
+            say(
+                "{--levels} has {answers} answers, but {--scale} has {points} points",
+                answers=len(words),
+                points=scale.points,
+            ),
+            say("leave out {--scale}"),
+        )
+    return replace(scale, words=words) if words else scale
+
+
+def _of_array(numbers: Array, scale: Scale, raters_in: str | None) -> tuple[list[Panel], list[str], int]:
+    rows = np.atleast_2d(numbers)
+    levels = to_levels(
+        rows, scale, lambda at: Column("", "", at, Cells.of(rows[:, at]), np.arange(len(rows)), Origin())
+    )
+    levels = levels.T if raters_in == "rows" and numbers.ndim == 2 else levels
+    samples, raters = (Labels.numbered(size).names for size in levels.shape)
+    return [Panel(samples, levels)], raters, int(np.count_nonzero(levels == NO_RATING))
+
+
+def _of_tables(tables: Sequence[Table], scale: Scale) -> tuple[list[Panel], list[str], int]:
+    """Several sheets must be of one study: each about one adjective, one rater or one sample."""
+    found = [assembly.panels_of(table, scale) for table in tables]
+    by_adjective: dict[str, list[Panel]] = {}
+    for panel in (panel for panels, _, _ in found for panel in panels):
+        by_adjective.setdefault(panel.adjective, []).append(panel)
+    role, *other_roles = {table.fact("sheets_are") for table in tables}
+    if len(tables) > 1:
+        first, *others = (set(map(label_key, panels[0].samples)) for panels, _, _ in found)
+        is_repeated = role not in ("rater", "sample") and any(len(panels) > 1 for panels in by_adjective.values())
+        if other_roles or is_repeated or (role != "sample" and any(map(first.isdisjoint, others))):
+            raise not_one_study(tables)
+    raters = found[0][1] if len(found) == 1 else list(dict.fromkeys(name for _, names, _ in found for name in names))
+    return (
+        [assembly.merged(panels, role == "rater") for panels in by_adjective.values()],
+        raters,
+        sum(empty for _, _, empty in found),
+    )
+
+
+def _on_the_top(panels: Sequence[Panel], origin: Origin) -> list[str]:
+    """A 4-point survey read as a 5-point one would make 3 the middle, and every class wrong."""
+    if any(panel.levels.max() == 4 for panel in panels):
+        return []
+    if origin.file:
+        raise origin.error(
+            say("no rating is a 5, so the scale may have 3 or 4 points"),
+            say("set {--scale} to the number that it has, such as 5"),
+        )
+    return [say("No rating is a 5. If the scale has fewer points, give it as scale.")]
+
+
+def _poles(own: Ends) -> tuple[str, str] | None:
+    return (own.low_word, own.high_word) if own.low_word and own.high_word else None
+
+
+def _on_unnamed(found: Sequence[Ends]) -> list[str]:
+    unclear = [quoted(each.adjective) for each in found if not each.low_word and pairs.hides_its_words(each.adjective)]
+    if not unclear:
+        return []
+    return [
+        say(
+            "The ends of {adjectives} are not named, as it is unclear where the name divides; "
+            "name them with {--poles}.",
+            adjectives=listed(unclear),
+        )
+    ]
+
+
+def _reversed(ratings: Ratings, names: Sequence[str], sheets: Sequence[str]) -> Ratings:
+    """Flip the adjectives that `--reverse` names, with the names of their ends."""
+    panels, scale, flip = ratings.panels, ratings.scale, set()
+
+    def ways_to_name(panel: Panel) -> set[str]:
+        poles = [*panel.poles, "-".join(panel.poles)] if panel.poles else []
+        return {fold(name) for name in (*poles, *([panel.adjective] if panel.adjective else sheets)) if name}
+
+    for name in names:
+        found = [panel for panel in panels if panel.adjective == name] or [
+            panel for panel in panels if fold(name) in ways_to_name(panel)
+        ]
+        if len(found) != 1:
+            known = listed([quoted(panel.adjective) for panel in panels if panel.adjective], 12, "or")
+            remedy = (
+                say("give {adjectives}", adjectives=known)
+                if known
+                else say("name this table's two ends with {--poles} first")
+            )
+            raise InputError(
+                say("{--reverse} names {name}, which is not one of the adjectives", name=quoted(name)),
+                remedy,
+                file=ratings.reading.file,
+            )
+        flip.update(found)
+    if not flip:
+        return ratings
+    flipped = listed(
+        [quoted(panel.adjective) if panel.adjective else say("the ratings") for panel in panels if panel in flip], 12
+    )
+    note = say(
+        "The scale of {adjectives} was reversed: {low} counts as {high}.",
+        adjectives=flipped,
+        low=scale.low,
+        high=scale.high,
+    )
+    return replace(
+        ratings,
+        panels=[panel.flipped(scale) if panel in flip else panel for panel in panels],
+        notes=[*ratings.notes, note],
+    )

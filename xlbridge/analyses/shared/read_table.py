@@ -1,0 +1,50 @@
+"""A file's table as a DataFrame, for Python programs."""
+
+import os
+from typing import Unpack
+
+import numpy as np
+import pandas as pd
+
+from xlbridge.analyses.shared.reader import Reader
+from xlbridge.core.arrays import Array
+from xlbridge.core.messages import say
+from xlbridge.core.options import Options
+from xlbridge.core.overrides import READING_OPTIONS, ReadingKeywords
+from xlbridge.tables.cells import EMPTY, NUMBER, TEXT
+from xlbridge.tables.column import Column
+from xlbridge.tables.schema import Clues, Schema
+
+_ANY_TABLE = Schema("cases", say("a table"), (), "column")
+
+
+def read_table(path: str | os.PathLike[str], **reading: Unpack[ReadingKeywords]) -> pd.DataFrame:
+    """Find the table in a workbook or text file, and return it.
+
+    Numbers stored as text become numbers, and labels such as `007` and `NA` stay as they were typed.
+    The keywords are the reading options of every command, such as `sheet`, `range`, `encoding` and `header`.
+    `attrs["source"]` is the range that was read, and `attrs["notes"]` says what was left out.
+    Raises `InputError` for a file that cannot be read, and for an error cell.
+    """
+    for name in reading.keys() - ReadingKeywords.__annotations__.keys():
+        raise TypeError(f"read_table() got an unexpected keyword argument {name!r}")
+    reader = Reader(path, Options(READING_OPTIONS, reading))
+    (table,) = reader.main(_ANY_TABLE, Clues())
+    frame = pd.DataFrame({at: _values(column) for at, column in enumerate(table.data)})
+    if table.header is not None:
+        frame.columns = pd.Index([column.name for column in table.data])
+    frame.attrs = {"source": table.source, "notes": list(map(str, reader.finish({})[1]))}
+    return frame
+
+
+def _values(column: Column) -> Array:
+    cells = column.cells
+    column.refuse_error_cells()
+    is_padded = (
+        isinstance(value, str) and value[:1] == "0" and value[1:2].isdigit() for value in set(cells.values.tolist())
+    )
+    if (cells.kinds <= NUMBER).all() and cells.count(NUMBER) and not any(is_padded):
+        is_whole = (cells.numbers == np.trunc(cells.numbers)) & (np.abs(cells.numbers) < 2**53)
+        return cells.numbers.astype(np.int64) if is_whole.all() else cells.numbers
+    values = np.array(cells.texts(), object) if cells.count(TEXT, NUMBER) else cells.values
+    return np.where(cells.kinds == EMPTY, np.array(None), values)

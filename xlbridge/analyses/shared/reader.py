@@ -1,0 +1,231 @@
+"""From a source to tables with roles, and the Reading of them all. Every analysis reads through this."""
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from importlib import import_module
+from typing import Any
+
+import numpy as np
+
+from xlbridge.core import overrides as declared
+from xlbridge.core.errors import InputError, Question
+from xlbridge.core.messages import Setting, say
+from xlbridge.core.options import Option, Options
+from xlbridge.core.text import listed, quoted
+from xlbridge.formats.dialect import Dialect
+from xlbridge.formats.source import Block, Source
+from xlbridge.tables import account
+from xlbridge.tables.addresses import split_reference
+from xlbridge.tables.cells import NO_ANSWER, label_key
+from xlbridge.tables.detect import first_row, rows
+from xlbridge.tables.detect.region import find_table
+from xlbridge.tables.names import fold
+from xlbridge.tables.overrides import Overrides
+from xlbridge.tables.reading import Entry, FirstLabels, Reading
+from xlbridge.tables.schema import Clues, Schema
+from xlbridge.tables.table import MAIN, Table
+
+_LABELS_SHOWN = 5
+
+
+class Reader:
+    """Ask for `main` first, then for each `second` table, and last `finish`."""
+
+    def __init__(self, data: object, options: Options) -> None:
+        self.options = options
+        self._dialect = Dialect(
+            **options.given(declared.ENCODING, declared.SEPARATOR, declared.QUOTES, declared.DECIMAL)
+        )
+        self.source = Source(data, self._dialect)
+        self._overrides = Overrides(options, list(options.tables))
+        self._taken: set[str] = set()  # a sheet that holds a second table is not taken for the main one
+        self._seconds = {name: self._find_second(name, reference) for name, reference in options.tables.items()}
+        self._tables: list[tuple[Table, Schema]] = []
+        self._extras: dict[str, Any] = {}
+
+    def main(self, schema: Schema, clues: Clues, several: bool = False) -> list[Table]:
+        """The table that the user pointed to, or that of the sheet that fits; with `several`, of each such sheet."""
+        sheet, reference = self.options.get(declared.SHEET), self.options.get(declared.RANGE)
+        if self.source.book and sheet is None and reference is None:
+            sheets, why = self._fitting_sheets(schema, clues)
+            if len(sheets) > 1 and not several:
+                problem = say(
+                    "the sheets {sheets} each hold {what}", sheets=listed(list(map(quoted, sheets))), what=schema.holds
+                )
+                raise self.source.origin.error(problem, say("choose one with {--sheet}"), kind=Question)
+            found = [self._found(self.source.block(each), MAIN, Entry(each, why)) for each in sheets]
+        else:
+            found = [
+                self._found(
+                    self.source.block(sheet, reference), MAIN, Entry.stated(None, "sheet" if sheet else "range")
+                )
+            ]
+        clues = replace(clues, options={**clues.options, "sheets_found": found})
+        stated = [self._stated(table, schema, clues) for table in found]
+        if not self._seconds:
+            self._overrides.check(stated, [schema])  # so that a slip in an option is not taken for a fault of the table
+        return [self._with_roles(table, schema, clues) for table in stated]
+
+    def second(self, option: Option[object], schema: Schema, clues: Clues) -> Table | None:
+        table = self._seconds.get(option.name)
+        return table and self._with_roles(self._stated(table, schema, clues), schema, clues)
+
+    def amend(self, table: Table) -> Table:
+        """Let the Reading show a table from which an analysis has left out more."""
+        self._tables = [(table if old.name == table.name else old, schema) for old, schema in self._tables]
+        return table
+
+    def names_in(self, option: Option[object]) -> set[str]:
+        """The label keys that may name a second table's rows, before it is known which do."""
+        table = self._seconds.get(option.name)
+        lines = (
+            [table.margin_texts, *(column.cells.texts() for column in table.columns if column.is_text)] if table else []
+        )
+        return {label_key(text) for texts in lines if len(set(texts)) > 0.75 * len(texts) for text in texts} - {""}
+
+    def finish(self, labels: Mapping[str, Sequence[str]], **entries: Any) -> tuple[Reading, list[str]]:
+        """The Reading, with the first of the `labels` of each kind, and the notes that a result should have on it."""
+        first = (
+            FirstLabels(of, len(names), tuple(names[:_LABELS_SHOWN])) for of, names in labels.items() if len(names)
+        )
+        self._extras = {"labels": tuple(first), **entries}
+        tables = [table for table, _ in self._tables]
+        notes = [note for table in tables for note in account.notes(table)]
+        if tables:
+            notes += self._overrides.check(tables, [schema for _, schema in self._tables])
+        return self.reading, list(dict.fromkeys([*notes, *self._idle(tables), *self.options.idle]))
+
+    @property
+    def reading(self) -> Reading:
+        """Of the tables that have been read so far."""
+        readings = [account.reading(table, schema) for table, schema in self._tables]
+        main, *others = sorted(readings, key=lambda reading: reading.table != MAIN) or [
+            Reading(MAIN, self.source.origin.file)
+        ]
+        return replace(main, others=tuple(others), **self._extras)
+
+    def _idle(self, tables: Sequence[Table]) -> list[str]:
+        has_text = any(table.fact("encoding") for table in tables)
+        given = [] if has_text else self.options.given(declared.ENCODING, declared.SEPARATOR, declared.QUOTES)
+        return [say("Not used: {option}, which is only for text files.", option=Setting(name)) for name in given]
+
+    def _found(self, block: Block, name: str, sheet: Entry) -> Table:
+        header = self.options.get(declared.HEADER) if name == MAIN else None
+        if isinstance(block, Table):
+            if header is not None and header is not True:
+                raise InputError(say("a DataFrame has its headers already"), say("leave out {--header}"))
+            table: Table | None = block if len(block.rows) else None
+        else:
+            kept, skipped = (
+                self._overrides.numbered_rows(each, name) for each in (declared.KEEP_ROWS, declared.SKIP_ROWS)
+            )
+            table = find_table(*block, header, kept, skipped)
+        origin = block.origin if isinstance(block, Table) else block[0].origin
+        if table is None:
+            place = say("the sheet {sheet}", sheet=quoted(origin.sheet)) if origin.sheet else say("the table")
+            if not isinstance(block, Table) and block[1] and origin.file:
+                place = say("the range {range}", range=origin.qualified(str(block[1])))
+            raise origin.error(say("{place} is empty", place=place), say("give one that holds the data"))
+        if origin.sheet:
+            table = table.stating(sheet=replace(sheet, value=origin.sheet))
+        table = table if isinstance(block, Table) else account.with_dialect(table, block[0], self._dialect_given)
+        if order := self.options.get(declared.DATE_ORDER):
+            table = table.replacing(replace(column, date_order=order) for column in table.columns)
+        return replace(table, name=name)
+
+    @property
+    def _dialect_given(self) -> set[str]:
+        return {name for name, value in vars(self._dialect).items() if value}
+
+    def _stated(self, table: Table, schema: Schema, clues: Clues) -> Table:
+        """The table with its header settled, and with all that the user said of it."""
+        header = self.options.get(declared.HEADER) if table.name == MAIN else None
+        kept = self._overrides.numbered_rows(declared.KEEP_ROWS, table.name)
+        table = first_row.settle(table, clues, header, any(table.header_row in span for span in kept))
+        table = self._overrides.on_columns(self._overrides.on_rows(table), schema, clues)
+        return self._overrides.on_cells(table, table.columns, NO_ANSWER)
+
+    def _with_roles(self, table: Table, schema: Schema, clues: Clues) -> Table:
+        with np.errstate(invalid="ignore", over="ignore"):  # a huge number is for the analysis to refuse
+            table = self._overrides.on_data(_family(schema).assign(rows.without_asides(table), schema, clues))
+        self._tables.append((table, schema))
+        return table
+
+    def _fitting_sheets(self, schema: Schema, clues: Clues) -> tuple[list[str], str]:
+        assert self.source.book
+        previews = {sheet: grid for sheet, grid in self.source.previews().items() if sheet not in self._taken}
+        if len(previews) == 1:
+            return list(previews), say("no other sheet is left")
+        if not previews:
+            raise self.source.origin.error(
+                say("no sheet holds any data to analyse"), say("give a workbook with {what}", what=schema.holds)
+            )
+
+        def fits(sheet: str) -> bool:
+            try:
+                table = find_table(previews[sheet], header=self.options.get(declared.HEADER))
+                return bool(
+                    table
+                    and _family(schema).fits(
+                        Overrides(self.options, list(self._seconds)).on_columns(
+                            table, schema, replace(clues, roles={}, use=None, categories=())
+                        ),
+                        schema,
+                        clues,
+                    )
+                )
+            except InputError:  # the sheet is of interest, and reading it will say what is wrong
+                return True
+
+        fitting = list(filter(fits, previews))
+        if not fitting:
+            problem = say("no sheet looks as if it holds {what}", what=schema.holds)
+            raise self.source.origin.error(problem, say("give {--sheet} with {sheets}", sheets=self.source.sheet_list))
+        shown = [sheet for sheet in fitting if sheet not in self.source.book.hidden_sheets]
+        return shown or fitting, say("it looks as if it holds {what}", what=schema.holds)
+
+    def _find_second(self, name: str, reference: object) -> Table:
+        """The table that an option names: a sheet or range of this workbook, a file, or data."""
+        source, given = self.source, Entry.stated(None, name)
+        if source.book and isinstance(reference, str):
+            if sheet := source.match_sheet(reference):
+                self._taken.add(sheet)
+                return self._found(source.block(sheet), name, given)
+            if not os.path.exists(reference):
+                return self._second_range(name, reference)
+        source = Source(reference, self._dialect, name)
+        sheets: list[str | None] = [*source.previews()] or [None]
+        found = [self._found(source.block(sheet), name, Entry(None, say("it holds a table"))) for sheet in sheets]
+        named = [table for table in found if fold(table.origin.sheet) == fold(name)]
+        first, *others = named or [table for table in found if len(table.columns) > 1 and len(table.rows)] or found
+        if others:
+            raise source.origin.error(
+                say(
+                    "the sheets {sheets} each hold a table",
+                    sheets=listed([quoted(table.origin.sheet) for table in (first, *others)]),
+                ),
+                say("name the right one {name}", name=quoted(name)),
+                say("save it as a file of its own"),
+            )
+        return first
+
+    def _second_range(self, name: str, reference: str) -> Table:
+        source = self.source
+        if not source.has_range(reference):
+            problem = say(
+                "{option} {reference} is no file, sheet or range", option=Setting(name), reference=quoted(reference)
+            )
+            raise source.origin.error(
+                problem, say("give a file's path"), say("give {sheets}", sheets=source.sheet_list)
+            )
+        sheet = self.options.get(declared.SHEET) or split_reference(self.options.get(declared.RANGE) or "")[0]
+        table = self._found(source.block(sheet, reference), name, Entry.stated(None, name))
+        if self._found(source.block(table.origin.sheet), name, Entry.stated(None, name)).source == table.source:
+            self._taken.add(table.origin.sheet)
+        return table
+
+
+def _family(schema: Schema) -> Any:
+    """Imported on demand, so that a run pays only for its own kind of table."""
+    return import_module(f"xlbridge.tables.detect.{schema.family}")

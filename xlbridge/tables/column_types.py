@@ -1,0 +1,10 @@
+"""The types of column."""
+
+EMPTY = "empty"
+NUMBER = "number"
+SEQUENCE = "sequence"  # whole numbers in a run with no gap, such as years
+AMOUNT = "amount"  # numbers typed with a unit, such as 72 kg
+DATE = "date"
+CATEGORY = "category"
+LABEL = "label"  # names or ids
+REMARK = "remark"

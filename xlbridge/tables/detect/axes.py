@@ -1,0 +1,213 @@
+"""Which way a table of ratings runs.
+
+Every rating belongs to a sample, a rater and an adjective. A table has several axes: each key column, the header, the
+merged cells over it, and the sheets. Each axis gets the role for which the evidence adds up highest.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import permutations
+
+from xlbridge.core.errors import Question
+from xlbridge.core.messages import Setting, say
+from xlbridge.core.text import listed, quoted
+from xlbridge.tables.cells import label, label_key
+from xlbridge.tables.column import Column
+from xlbridge.tables.detect import pairs, words
+from xlbridge.tables.detect.keys import AXES
+from xlbridge.tables.names import family, words_of
+from xlbridge.tables.reading import Entry
+from xlbridge.tables.schema import Clues
+from xlbridge.tables.table import Table
+
+ROWS, COLUMNS, GROUPS, SHEETS = "rows_are", "columns_are", "groups_are", "sheets_are"
+_USUAL = {ROWS: "sample", COLUMNS: "rater", GROUPS: "adjective", SHEETS: "adjective"}
+_GIVEN, _HABIT, _NO_SAMPLES = 100, 1.25, -4
+_NUMBER_OR_LETTER = re.compile(r"\d|\b[A-Z]\b(?! [a-z])|[^\x00-\x7f][A-Z]")
+_NAMES_SEEN = 100
+_A = {"sample": say("a sample"), "rater": say("a rater"), "adjective": say("an adjective"), "sitting": say("a sitting")}
+
+
+@dataclass(frozen=True, eq=False)
+class Axis:
+    """`place` is where it lies, and `key` its column if it has one. `evidence` has a weight and a reason by role."""
+
+    place: str
+    names: list[str]
+    key: Column | None
+    evidence: dict[str, list[tuple[float, Entry]]]
+
+    def weight(self, role: str) -> float:
+        return sum(weight for weight, _ in self.evidence[role])
+
+    def entry(self, role: str) -> Entry:
+        usual = Entry(role, say("nothing says otherwise"))
+        return max(self.evidence[role], key=lambda each: each[0], default=(0, usual))[1]
+
+
+def _axis(place: str, names: Sequence[str], clues: Clues, key: Column | None = None) -> Axis:
+    names = [name for name in dict.fromkeys(names) if name][:_NAMES_SEEN]
+    axis = Axis(place, names, key, {role: [] for role in AXES})
+
+    def weigh(role: str | None, weight: float, reason: str, share: float = 1) -> None:
+        if role in AXES and share >= 0.75:
+            axis.evidence[role].append((weight, Entry(role, reason)))
+
+    def share(found: Sequence[object]) -> float:
+        return sum(map(bool, found)) / max(len(found), 1)
+
+    if key:  # a corner such as 'rater \\ sample' names the rows first
+        hinted = words.hint(key.name) or words.hint(re.split(r"[\\＼/／]", key.name)[0])
+        weigh(hinted, 3 if hinted in AXES[:2] else 6, say("its header says so"))
+    kin = family(names) or ""
+    weigh(words.hint(kin), 4, say("the names are numbered so"))
+    weigh(
+        {"r": "rater", "p": "rater", "s": "sample"}.get(kin), 2 if kin != "p" else 1, say("the names are numbered so")
+    )
+    weigh("adjective", 6, say("the names are pairs of adjectives"), share([pairs.split(name) for name in names]))
+    designed = [label_key(name) in clues.names and not name.isdigit() for name in names]
+    weigh("sample", 8, say("the design table has these names"), share(designed) + 0.25)
+    if place in (GROUPS, SHEETS) or (place == COLUMNS and not kin):
+        is_called_so = [any(words.hint(word) == "sample" for word in words_of(name)) for name in names]
+        weigh("sample", 2, say("the names say so"), share(is_called_so))
+    if words.hint(kin) is None and kin not in ("r", "p") and len(names) > 1:
+        weigh(
+            "sample",
+            0.1 if place == ROWS else 0.7,
+            say("the names are numbered or lettered"),
+            share(list(map(_NUMBER_OR_LETTER.search, names))),
+        )
+    is_adjective = [pairs.root(name) != name.casefold() or words.meaning("ends", name) == "adjective" for name in names]
+    weigh("adjective", 0.7, say("the names are adjectives"), share(is_adjective) + 0.25)
+    return axis
+
+
+def _axes(table: Table, keys: list[Column], clues: Clues, is_survey: bool) -> list[Axis]:
+    data, given = table.data, clues.options
+    axes = [
+        _axis(ROWS, [label(value) for value in key.factorised[1][:_NAMES_SEEN] if value is not None], clues, key)
+        for key in keys
+    ]
+    if not keys:
+        axes.append(_axis(ROWS, [table.margin.get(row, "") for row in table.rows[:_NAMES_SEEN].tolist()], clues))
+    upper, lower = [column.group for column in data], [column.name for column in data]
+    if len(data) > 1 or not table.fact("layout"):
+        axes.append(_axis(COLUMNS, lower[:: len(lower) // _NAMES_SEEN + 1], clues))
+    is_crossed = len(set(upper)) > 1 and len(set(lower)) < len(lower)
+    has_pairs = all(map(pairs.split, set(upper))) or all(map(pairs.split, lower[:_NAMES_SEEN]))
+    if all(upper) and (
+        is_crossed or (len(axes) < 3 and (has_pairs or "adjectives" in (given.get("grid_rows"), given.get("across"))))
+    ):
+        axes.append(_axis(GROUPS, upper, clues))
+    if len(axes) < 3 and (len(given["sheets_found"]) > 1 or (given.get("sheets") and table.origin.sheet)):
+        axes.append(_axis(SHEETS, [each.origin.sheet for each in given["sheets_found"]], clues))
+    for axis in axes:
+        for option in {COLUMNS: ["across", "grid_rows"], SHEETS: ["sheets"]}.get(axis.place, []):
+            if (role := given.get(option, "").removesuffix("s")) and (option != "grid_rows" or all(upper) or is_survey):
+                axis.evidence[role].append((_GIVEN, Entry.stated(role, option)))
+        if given.get("raters_in") == {ROWS: "rows", COLUMNS: "columns", GROUPS: "columns"}.get(axis.place, ""):
+            axis.evidence["rater"].append((_GIVEN, Entry.stated("rater", "raters_in")))
+        if axis.key and table.is_given(axis.key):
+            entry = table.roles[axis.key.position]
+            axis.evidence[entry.value].append((2 * _GIVEN, entry))
+        elif axis.key and len(keys) > 1 and not axis.key.is_text:
+            axis.evidence["rater"].append((1.5, Entry("rater", say("its numbers tell the repeats apart"))))
+        elif is_survey and not keys and axis.place == ROWS:
+            axis.evidence["rater"].append((20, Entry("rater", say("the table is a survey's export"))))
+        elif is_survey and axis.place != ROWS:
+            axis.evidence["rater"].append((-20, Entry("rater", say("the table is a survey's export"))))
+    return axes
+
+
+def assign(table: Table, keys: list[Column], clues: Clues, is_survey: bool) -> Table:
+    axes = _axes(table, keys, clues, is_survey)
+    if len(axes) > len(AXES):
+        titles = listed([key.title for key in keys])
+        raise table.origin.error(
+            say("the columns {titles} all tell the ratings apart", titles=titles), say("leave some out with {--ignore}")
+        )
+    has_header = any(axis.place == COLUMNS for axis in axes)
+
+    def evidence(roles: Sequence[str]) -> float:
+        lack = 0 if "sample" in roles else _NO_SAMPLES if has_header else -1
+        return round(lack + sum(axis.weight(role) for axis, role in zip(axes, roles, strict=True)), 6)
+
+    def habit(roles: Sequence[str]) -> float:
+        usual = [
+            role == _USUAL[axis.place]
+            for axis, role in zip(axes, roles, strict=True)
+            if axis.place != COLUMNS or len(keys) < 2
+        ]
+        return _HABIT * sum(usual)
+
+    def is_possible(roles: Sequence[str]) -> bool:
+        """A sitting repeats the rest, so it is the last role to be given, and only to a column."""
+        if "sitting" not in roles:
+            return True
+        axis = axes[roles.index("sitting")]
+        return axis.key is not None and (
+            len(axes) == len(AXES) or axis.weight("sitting") > 0 or (not axis.key.is_text and len(keys) > 2)
+        )
+
+    ranked = sorted(
+        filter(is_possible, permutations(AXES, len(axes))), key=lambda roles: -evidence(roles) - habit(roles)
+    )
+    if not ranked:
+        raise table.no_role("sitting", say("what tells the repeated ratings apart"))
+    best, *others = ranked
+    for rival in sorted(others, key=evidence, reverse=True):
+        if evidence(rival) >= evidence(best):
+            table = _in_doubt(table, axes, best, rival, is_against=evidence(rival) > evidence(best))
+    for axis, role in zip(axes, best, strict=True):
+        entry = axis.entry(role)
+        table = table.stating(**{axis.place: entry}) if axis.key is None else table.with_entry(axis.key, entry)
+    return _noting_idle(table, clues)
+
+
+def _in_doubt(table: Table, axes: list[Axis], best: Sequence[str], rival: Sequence[str], is_against: bool) -> Table:
+    """The usual ways round get a note. Anything else that the evidence leaves open is asked."""
+    places = {role: axis for axis, role in zip(axes, best, strict=True)}
+    differing = {axis: (one, other) for axis, one, other in zip(axes, best, rival, strict=True) if one != other}
+    is_usual = not is_against and "sample" in places and places["sample"].place == ROWS
+    for axis, roles in differing.items():
+        subject, settings = listed(list(map(quoted, axis.names)), 4), []
+        if axis.key and sum(each.key is not None for each in axes) > 1:
+            settings = [table.setting("column", axis.key, role) for role in roles]
+        elif axis.place == SHEETS and not is_usual:
+            settings = [Setting("sheets", f"{role}s") for role in roles]
+        elif axis.place == COLUMNS and is_against and len(differing) == 1:
+            settings = [Setting("across", f"{role}s") for role in roles]
+        if settings:
+            problem = say(
+                "the table does not show whether {names} are each {one} or {other}",
+                names=subject,
+                one=_A[roles[0]],
+                other=_A[roles[1]],
+            )
+            raise table.origin.error(
+                problem, *(say("give {setting}", setting=each) for each in settings), kind=Question
+            )
+    if {COLUMNS, GROUPS} == {axis.place for axis in differing} and {"sample", "adjective"} <= places.keys():
+        sample, adjective = (quoted("".join(places[role].names[:1])) for role in ("sample", "adjective"))
+        note = say(
+            "{sample} was read as a sample and {adjective} as an adjective; {--grid-rows} can swap the two.",
+            sample=sample,
+            adjective=adjective,
+        )
+        return table.noting(note)
+    if (best[:2], rival[:2]) == (("sample", "rater"), ("rater", "sample")) and all(axis.names for axis in axes[:2]):
+        note = say(
+            "Each row was read as a sample and each column as a rater; if not, give {setting}.",
+            setting=Setting("raters_in", "rows"),
+        )
+        return table.noting(note)
+    return table
+
+
+def _noting_idle(table: Table, clues: Clues) -> Table:
+    used = [entry.reason for entry in (*table.facts.values(), *table.roles.values()) if entry.given]
+    for option in ("across", "grid_rows", "sheets", "raters_in"):
+        if clues.options.get(option) and Entry.stated(None, option).reason not in used:
+            table = table.noting(say("Not used: {option}, as the table has no such layout.", option=Setting(option)))
+    return table

@@ -1,0 +1,230 @@
+"""Tables of paired comparisons: which column is which, and what its words mean."""
+
+from collections.abc import Iterator
+from itertools import combinations
+
+import numpy as np
+
+from xlbridge.core.errors import Question
+from xlbridge.core.messages import Setting, say
+from xlbridge.core.text import listed, quoted
+from xlbridge.tables.cells import NUMBER, label_key
+from xlbridge.tables.column import Column
+from xlbridge.tables.detect import matrix, outcomes, rows, words
+from xlbridge.tables.detect.columns import are_serial, typed
+from xlbridge.tables.names import fold, words_of
+from xlbridge.tables.reading import Entry
+from xlbridge.tables.schema import Clues, Schema
+from xlbridge.tables.table import Table
+
+# Each layout's name, the roles that it needs, and those that it may have.
+LAYOUTS = [
+    ("counts", ("item_a", "item_b", "wins_a", "wins_b"), ("ties",)),
+    ("choices", ("item_a", "item_b", "winner"), ("ties", "count")),
+    ("choices", ("item_a", "item_b", "a_won"), ("ties", "count")),
+    ("choices", ("item_a", "item_b", "b_won"), ("ties", "count")),
+    ("choices", ("item_a", "item_b", "position"), ("count",)),
+    ("winners and losers", ("winner", "loser"), ("ties", "result", "count")),
+    ("scores", ("item_a", "item_b", "score_a", "score_b"), ("count",)),
+]
+_BY_HEADER = say("its header says so")
+_ROWS_SEEN = 1000
+
+
+def fits(table: Table, schema: Schema, clues: Clues) -> bool:
+    across = {label_key(column.name) for column in table.columns[1:]}  # only a matrix's first rows are seen
+    mirrored = across.intersection(map(label_key, table.columns[0].cells.texts())) - {""}
+    return len(mirrored) >= 2 or _layout(_with_roles(table)) is not None
+
+
+def assign(table: Table, schema: Schema, clues: Clues) -> Table:
+    table = typed(rows.without_totals(table, {label_key(column.name) for column in table.columns}))
+    if not any(table.role(column) in schema.roles for column in table.columns) and (square := matrix.as_matrix(table)):
+        return square
+    found = table.by_roles(_with_roles, {"rater", *(role for _, needed, _ in LAYOUTS for role in needed)})
+    if _layout(found) is None:
+        found = _without_headers(table, found)
+    name, needed, optional = _layout(found) or LAYOUTS[0]
+    used = {*needed, *optional, "rater", "weight", "home_a"}
+    if clues.options.get("home") and not found.find("home_a"):
+        used.add("neutral")
+    for column in found.columns:
+        role = found.role(column)
+        if found.is_given(column):
+            if role in schema.roles and role not in used:
+                problem = say(
+                    "{--column} gives the role {role}, which a table of {layout} does not use",
+                    role=quoted(role or ""),
+                    layout=quoted(name),
+                )
+                raise table.origin.error(problem, say("leave it out"))
+        elif role not in used or not _holds_its_role(found, column):
+            found = found.with_entry(column, Entry("left out", say("no part of a comparison")))
+    reason = say("the table has the columns {roles}", roles=listed(needed))
+    return outcomes.read(found.stating(layout=Entry(name, reason)))
+
+
+def _layout(table: Table) -> tuple[str, tuple[str, ...], tuple[str, ...]] | None:
+    """One that uses what the user stated comes first."""
+    stated = {entry.value for entry in table.roles.values() if entry.given}
+    fitting = [each for each in LAYOUTS if all(map(table.find, each[1]))]
+    return max(fitting, key=lambda each: len(stated.intersection(each[1])), default=None)
+
+
+def _with_roles(table: Table) -> Table:
+    def take(found: Iterator[tuple[Column, str | None]], reason: str = _BY_HEADER) -> None:
+        nonlocal table
+        for column, role in found:
+            if role and not table.find(role):
+                table = table.assign([column], role, reason)
+
+    def by_header(section: str) -> Iterator[tuple[Column, str | None]]:
+        """'Winner' comes before 'Winner ID'."""
+        ordered = sorted(table.free, key=lambda column: words.meaning(section, column.name) is None)
+        return ((column, words.hint(column.name, section)) for column in ordered)
+
+    take(by_header("comparisons"))
+    take(
+        (column, "rater")
+        for column in sorted(table.free, key=lambda each: not each.is_text)
+        if words.hint(column.name) == "rater"
+    )
+    take(_in_pairs(table))
+    take(by_header("loose_comparisons"))
+    take((column, "result") for column in table.free if fold(column.name) in ("result", "outcome"))
+    if not table.find("item_a"):
+        take(_chosen_and_not(table), say("it holds the same items as the other column"))
+    elif _layout(table) is None:
+        take((column, f"{side}_won") for column in table.free for side, rest in _sided(column) if _is_of(rest, "wins"))
+    return table
+
+
+def _sided(column: Column) -> Iterator[tuple[str, list[str]]]:
+    """The side that a word of the header names, as in 'Model A' or 'Home goals', with its other words."""
+    parts = words_of(column.name)
+    if len(parts) == 1 and not parts[0].isascii():
+        parts = list(filter(None, (parts[0][:1], parts[0][1:])))
+    for at, part in enumerate(parts):
+        if side := words.meaning("sides", part):
+            yield side, parts[:at] + parts[at + 1 :]
+
+
+def _is_of(parts: list[str], kind: str) -> bool:
+    return any(words.meaning("sided", part) == kind for part in parts)
+
+
+def _in_pairs(table: Table) -> Iterator[tuple[Column, str]]:
+    """Two headers that differ only in their side. They are the items if they are words, or share their values."""
+    found: dict[tuple[str, ...], dict[str, Column]] = {}
+    for column in table.free[:200]:
+        for side, rest in _sided(column):
+            found.setdefault(tuple(rest), {}).setdefault(side, column)
+        if words_of(column.name)[-1:] == ["0"]:  # beside 'Option 1', which is then the second
+            found.setdefault(tuple(words_of(column.name)[:-1]), {})["0"] = column
+    pairs = [
+        (list(rest), *((sides["0"], sides["a"]) if "0" in sides else (sides["a"], sides["b"])))
+        for rest, sides in found.items()
+        if sides.keys() in ({"a", "b"}, {"0", "a"})
+    ]
+    # Names come before numbers, and items before the long answers that they gave.
+    for rest, first, second in sorted(
+        pairs, key=lambda pair: (not pair[1].is_text, len(set(pair[1].cells[:_ROWS_SEEN].texts())))
+    ):
+        kind = next((kind for kind in ("wins", "score") if _is_of(rest, kind) and not first.is_text), "item")
+        if not table.find(f"{kind}_a") and not table.find(f"{kind}_b"):
+            yield from ((first, f"{kind}_a"), (second, f"{kind}_b"))
+
+
+def _share_items(one: Column, other: Column) -> bool:
+    first, second = ({label_key(text) for text in column.cells[:_ROWS_SEEN].texts()} for column in (one, other))
+    return len(first & second) * 4 >= min(len(first), len(second)) and one.is_text == other.is_text
+
+
+def _chosen_and_not(table: Table) -> Iterator[tuple[Column, str]]:
+    """Two columns of the same items, of which a header or the user says that one won or lost."""
+
+    def role(column: Column) -> str | None:
+        parts = words_of(column.name)
+        runs = ("".join(parts[at : at + size]) for size in (2, 1) for at in range(len(parts)))
+        found = (words.meaning(section, run) for run in runs for section in ("comparisons", "loose_comparisons"))
+        return table.role(column) or next((each for each in found if each in ("winner", "loser")), None)
+
+    columns = table.with_role(None, "winner", "loser")[:20]
+    pairs = [pair for pair in combinations(columns, 2) if _share_items(*pair)]
+    for pair in pairs:
+        roles = list(map(role, pair))
+        if set(roles) == {"winner", "loser"} or (len(pairs) == 1 and any(map(table.is_given, pair))):
+            is_first = (
+                roles[0] == "winner" if table.is_given(pair[0]) or not table.is_given(pair[1]) else roles[1] == "loser"
+            )
+            yield from zip(pair, ("winner", "loser") if is_first else ("loser", "winner"), strict=True)
+
+
+def _without_headers(table: Table, found: Table) -> Table:
+    """Two columns are winners and losers, and three are two items and the winner, if the first row is data too."""
+    names = {label_key(column.name) for column in table.columns} - {""}
+    below = {label_key(text) for column in table.columns[:3] for text in column.cells[:_ROWS_SEEN].texts()}
+    roles = {2: ("winner", "loser"), 3: ("item_a", "item_b", "winner")}.get(len(table.free))
+    if roles and (not names or (names & below and not table.facts["header_rows"].given)):
+        table = table.without_header(Entry((), say("the first row is like those under it")))
+        for column, role in zip(table.free, roles, strict=True):
+            table = table.assign([column], role, say("its place, in a table with no headers"))
+        return table.noting(say("The table has no headers, so its columns were read as {roles}.", roles=listed(roles)))
+    _, needed, _ = max(
+        LAYOUTS[1:2] + LAYOUTS[5:] + LAYOUTS[:1],
+        key=lambda each: sum(bool(found.find(role)) for role in each[1]) / len(each[1]),
+    )
+    missing = [role for role in needed if not found.find(role)]
+    if len(missing) == len(needed):
+        missing = ["winner", "loser"]
+    raise table.origin.error(
+        say(
+            "the columns {titles} do not say who beat whom, as none is recognised as {roles}",
+            titles=listed([column.title for column in table.columns], 8),
+            roles=listed(list(map(quoted, missing)), joiner="or"),
+        ),
+        say("head them 'winner' and 'loser', or 'item_a' and 'item_b' beside 'winner' or beside 'wins_a' and 'wins_b'"),
+        say("give a square matrix"),
+        say("name them as in {setting}", setting=Setting("column", ",".join(f"{role}=HEADER" for role in missing))),
+    )
+
+
+def _holds_its_role(table: Table, column: Column) -> bool:
+    """'Times' also heads seconds, 'N' row numbers, and 'Weight' a boxer's class or mass."""
+    role, numbers, header = table.role(column), column.cells.numbers, fold(column.name)
+    if role == "count" and header == "times":
+        return not (numbers % 0.5 > 0).any()
+    if role == "count" and header == "n" and len(numbers) > 2 and (np.diff(numbers) > 0).all():
+        if are_serial(numbers):
+            return False
+        raise _ask(
+            table, column, say("the column {title} may count the comparisons or number the rows", title=column.title)
+        )
+    if role != "weight":
+        return True
+    if column.is_text or not column.cells.count(NUMBER):
+        return False
+    if any(words.meaning("matrix", word) == "mass" for word in words_of(f"{column.name} {column.unit}")):
+        return False
+    # Those who are compared weigh much the same, in kilograms or pounds. Counts are small, or spread widely.
+    given = numbers[(numbers > 0) & np.isfinite(numbers)]
+    low, high = np.quantile(given, [0.1, 0.9]) if len(given) else (0, 0)
+    if header in ("weight", "weights", "wt") and low > 10 and high < 4 * low:
+        raise _ask(
+            table,
+            column,
+            say("the column {title} may say how much each row counts, or how heavy something is", title=column.title),
+        )
+    return True
+
+
+def _ask(table: Table, column: Column, problem: str) -> Exception:
+    return table.origin.error(
+        problem,
+        say(
+            "give {setting} if each row counts so often",
+            setting=table.setting("column", column, table.role(column) or ""),
+        ),
+        say("give {setting} if it does not", setting=table.setting("ignore", column)),
+        kind=Question,
+    )

@@ -1,0 +1,131 @@
+"""A Reading in words: in full for `--preview`, and in brief for a result's notes and sheets."""
+
+from __future__ import annotations
+
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+from xlbridge.core.messages import say
+from xlbridge.core.text import display_width, listed, one_line, quoted, shortened, with_semicolons
+
+if TYPE_CHECKING:
+    from xlbridge.tables.reading import ColumnEntry, Ends, Entry, Reading, RowEntry
+
+_NAMES_SHOWN = 4
+
+
+def _facts(reading: Reading) -> list[tuple[str, Entry | None]]:
+    return [
+        (say("Sheet"), reading.sheet),
+        (say("Range"), reading.range),
+        (say("Encoding"), reading.encoding),
+        (say("Separator"), reading.separator),
+        (say("Decimal mark"), reading.decimal),
+        (say("Header rows"), reading.header_rows),
+        (say("Layout"), reading.layout),
+        (say("Each row is"), reading.rows_are),
+        (say("Each column is"), reading.columns_are),
+        (say("Each heading over them is"), reading.groups_are),
+        (say("Each sheet is"), reading.sheets_are),
+        (say("Missing values"), reading.missing),
+    ]
+
+
+def preview(reading: Reading) -> str:
+    """Every entry with its reason. Columns side by side that were read alike share a line."""
+    name = ", ".join(filter(None, [reading.file, reading.sheet.value if reading.sheet else ""])) or say(
+        "Data passed from Python"
+    )
+    title = (
+        name
+        if reading.table == "input"
+        else say("{name}, as the table {table}", name=name, table=quoted(reading.table))
+    )
+    facts = [
+        [label, _shown(entry.value), _why(entry)]
+        for label, entry in _facts(reading)
+        if entry and entry.value is not None
+    ]
+    columns = [[say("Columns"), say("Headers"), say("Type"), say("Role"), say("Why")]]
+    for _, alike in groupby(reading.columns, lambda each: (each.role, each.reason, each.maximum)):
+        columns.append(_line(list(alike)))
+    parts = [[one_line(title, 200)], _aligned(facts), _aligned(columns)]
+    parts.append(
+        _aligned(
+            [
+                [say("Row {row} is left out", row=each.row), quoted(each.label), _why(each)]
+                for each in reading.rows_left_out[:30]
+            ]
+        )
+    )
+    answers = dict(answer for column in reading.columns for answer in column.answers)
+    if answers:
+        ordered = sorted(answers, key=lambda text: (answers[text] is None, answers[text] or 0))
+        numbers = [say("missing") if answers[text] is None else format(answers[text], "g") for text in ordered]
+        read = [f"{quoted(text)} = {number}" for text, number in zip(ordered, numbers, strict=True)]
+        parts.append([say("Answers: {answers}", answers=listed(read, 16))])
+    parts.append(
+        _aligned([[shortened(each.adjective or say("Scale"), 40), key(each), _why(each)] for each in reading.ends[:30]])
+    )
+    parts.append(
+        _aligned([[f"{each.of} ({each.count:,})", _first(list(each.first), each.count)] for each in reading.labels])
+    )
+    return "\n\n".join([*("\n".join(part) for part in parts if part), *map(preview, reading.others)])
+
+
+def key(ends: Ends) -> str:
+    if ends.low_word is None or ends.high_word is None:
+        return say("{low} to {high}", low=ends.low, high=ends.high)
+    return say(
+        "{low} = {low_word}, {high} = {high_word}",
+        low=ends.low,
+        low_word=one_line(ends.low_word),
+        high=ends.high,
+        high_word=one_line(ends.high_word),
+    )
+
+
+def _line(columns: list[ColumnEntry]) -> list[str]:
+    first = columns[0]
+    letters = first.column if len(columns) == 1 else f"{first.column}:{columns[-1].column}"
+    headers = [f"{each.group} [{each.header}]" if each.group else each.header for each in columns[:_NAMES_SHOWN]]
+    role = (
+        first.role
+        if first.maximum is None
+        else say("{role}, out of {maximum:g}", role=first.role, maximum=first.maximum)
+    )
+    kinds = ", ".join(dict.fromkeys(each.type for each in columns))
+    return [letters, shortened(_first(list(filter(None, headers)), len(columns)), 48), kinds, role, _why(first)]
+
+
+def _first(names: list[str], count: int) -> str:
+    return ", ".join(map(one_line, names)) + (", …" if names and count > len(names) else "")
+
+
+def _shown(value: object) -> str:
+    return (", ".join(map(str, value)) or say("none")) if isinstance(value, tuple) else one_line(str(value), 100)
+
+
+def _why(entry: Entry | ColumnEntry | Ends | RowEntry) -> str:
+    return entry.reason if entry.given else say("guessed: {reason}", reason=entry.reason)
+
+
+def _aligned(rows: list[list[str]]) -> list[str]:
+    widths = [max(map(display_width, cells)) for cells in zip(*rows, strict=True)]
+    padded = (
+        [cell + " " * (width - display_width(cell)) for cell, width in zip(row, widths, strict=True)] for row in rows
+    )
+    return ["  " + "  ".join(cells).rstrip() for cells in padded]
+
+
+def in_brief(reading: Reading) -> str:
+    counts = [
+        say(
+            "{role}: {count:,} ({first})",
+            role=each.of,
+            count=each.count,
+            first=_first(list(each.first[:2]), each.count),
+        )
+        for each in reading.labels
+    ]
+    return with_semicolons(counts)
