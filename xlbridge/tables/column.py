@@ -187,10 +187,8 @@ def error_cell(origin: Origin, row: int, column: int, value: object) -> InputErr
         problem = say("{cell} holds a formula that was never calculated", cell=cell)
         remedy = say("open the file in Excel or LibreOffice and save it again")
     else:
-        problem, remedy = (
-            say("{cell} holds the error {error}", cell=cell, error=str(value)),
-            say("correct it or empty it"),
-        )
+        problem = say("{cell} holds the error {error}", cell=cell, error=str(value))
+        remedy = say("correct it or empty it")
     return origin.error(problem, remedy, cell=cell_address(row, column))
 
 

@@ -59,9 +59,8 @@ class Table:
             return ""
         top = self.rows[0] if self.header is None else self.header_row
         rows = range(top, max([top, *self.rows[-1:]]) + 1)
-        return self.origin.qualified(
-            str(Area(rows, range(max(self.columns[0].position, 0), self.columns[-1].position + 1)))
-        )
+        columns = range(max(self.columns[0].position, 0), self.columns[-1].position + 1)
+        return self.origin.qualified(str(Area(rows, columns)))
 
     @property
     def margin_texts(self) -> list[str]:
@@ -144,6 +143,11 @@ class Table:
         """`reason` says what they are instead of data."""
         return self.assign(columns, LEFT_OUT, reason)
 
+    def ignoring_each(self, reasons: Mapping[Column, str | None]) -> Self:
+        """As `ignoring`, for those of the columns that have a reason."""
+        guesses = {column.position: Entry(LEFT_OUT, reason) for column, reason in reasons.items() if reason}
+        return replace(self, roles={**guesses, **self.roles})
+
     def dropping(self, columns: Iterable[Column], reason: str) -> Self:
         """As `ignoring`, for data that an analysis finds it can learn nothing from."""
         return replace(self, roles={**self.roles, **{column.position: Entry(LEFT_OUT, reason) for column in columns}})
@@ -214,11 +218,12 @@ class Table:
             kind=Question,
         )
 
-    def ask_about_column(self, column: Column, problem: str) -> InputError:
+    def ask_about_column(self, column: Column, problem: str, *remedies: str) -> InputError:
         return self.origin.error(
             problem,
             say("give {setting} if it is data", setting=self.setting("column", column, DATA)),
             say("give {setting} if it is not", setting=self.setting("ignore", column)),
+            *remedies,
             kind=Question,
         )
 

@@ -26,6 +26,7 @@ _USUAL = {ROWS: "sample", COLUMNS: "rater", GROUPS: "adjective", SHEETS: "adject
 _GIVEN, _HABIT, _NO_SAMPLES = 100, 1.25, -4
 _NUMBER_OR_LETTER = re.compile(r"\d|\b[A-Z]\b(?! [a-z])|[^\x00-\x7f][A-Z]")
 _NAMES_SEEN = 100
+_INITIALS = {"r": ("rater", 2), "p": ("rater", 1), "s": ("sample", 2)}
 _A = {"sample": say("a sample"), "rater": say("a rater"), "adjective": say("an adjective"), "sitting": say("a sitting")}
 
 
@@ -62,9 +63,8 @@ def _axis(place: str, names: Sequence[str], clues: Clues, key: Column | None = N
         weigh(hinted, 3 if hinted in AXES[:2] else 6, say("its header says so"))
     kin = family(names) or ""
     weigh(words.hint(kin), 4, say("the names are numbered so"))
-    weigh(
-        {"r": "rater", "p": "rater", "s": "sample"}.get(kin), 2 if kin != "p" else 1, say("the names are numbered so")
-    )
+    if kin in _INITIALS:
+        weigh(*_INITIALS[kin], say("the names are numbered so"))
     weigh("adjective", 6, say("the names are pairs of adjectives"), share([pairs.split(name) for name in names]))
     designed = [label_key(name) in clues.names and not name.isdigit() for name in names]
     weigh("sample", 8, say("the design table has these names"), share(designed) + 0.25)
@@ -72,12 +72,8 @@ def _axis(place: str, names: Sequence[str], clues: Clues, key: Column | None = N
         is_called_so = [any(words.hint(word) == "sample" for word in words_of(name)) for name in names]
         weigh("sample", 2, say("the names say so"), share(is_called_so))
     if words.hint(kin) is None and kin not in ("r", "p") and len(names) > 1:
-        weigh(
-            "sample",
-            0.1 if place == ROWS else 0.7,
-            say("the names are numbered or lettered"),
-            share(list(map(_NUMBER_OR_LETTER.search, names))),
-        )
+        lettered = share(list(map(_NUMBER_OR_LETTER.search, names)))
+        weigh("sample", 0.1 if place == ROWS else 0.7, say("the names are numbered or lettered"), lettered)
     is_adjective = [pairs.root(name) != name.casefold() or words.meaning("ends", name) == "adjective" for name in names]
     weigh("adjective", 0.7, say("the names are adjectives"), share(is_adjective) + 0.25)
     return axis
@@ -96,9 +92,8 @@ def _axes(table: Table, keys: list[Column], clues: Clues, is_survey: bool) -> li
         axes.append(_axis(COLUMNS, lower[:: len(lower) // _NAMES_SEEN + 1], clues))
     is_crossed = len(set(upper)) > 1 and len(set(lower)) < len(lower)
     has_pairs = all(map(pairs.split, set(upper))) or all(map(pairs.split, lower[:_NAMES_SEEN]))
-    if all(upper) and (
-        is_crossed or (len(axes) < 3 and (has_pairs or "adjectives" in (given.get("grid_rows"), given.get("across"))))
-    ):
+    has_adjectives = has_pairs or "adjectives" in (given.get("grid_rows"), given.get("across"))
+    if all(upper) and (is_crossed or (len(axes) < 3 and has_adjectives)):
         axes.append(_axis(GROUPS, upper, clues))
     if len(axes) < 3 and (len(given["sheets_found"]) > 1 or (given.get("sheets") and table.origin.sheet)):
         axes.append(_axis(SHEETS, [each.origin.sheet for each in given["sheets_found"]], clues))

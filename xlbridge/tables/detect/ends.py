@@ -6,7 +6,7 @@ from dataclasses import replace
 from xlbridge.core.messages import say
 from xlbridge.core.text import listed, quoted
 from xlbridge.tables.addresses import Origin
-from xlbridge.tables.detect import pairs
+from xlbridge.tables.detect import pairs, scale_keys
 from xlbridge.tables.names import fold
 from xlbridge.tables.reading import Ends, Entry
 from xlbridge.tables.scale import Scale
@@ -22,13 +22,12 @@ def find(
     origin = Origin(tables[0].origin.file if tables else "")
     own = dict(zip(adjectives, pairs.split_all(adjectives), strict=True))
     named = _named(own, poles, origin)
-    sides = _stated_sides(
-        {adjective: pair for adjective, pair in own.items() if pair and adjective not in named}, high, origin
-    )
+    unnamed = {adjective: pair for adjective, pair in own.items() if pair and adjective not in named}
+    sides = _stated_sides(unnamed, high, origin)
     shown = {
         adjective: side
-        for adjective, pair in own.items()
-        if pair and adjective not in {*named, *sides} and (side := pairs.high_side(tables, pair, scale))
+        for adjective, pair in unnamed.items()
+        if adjective not in sides and (side := scale_keys.high_side(tables, pair, scale))
     }
 
     def of(adjective: str, pair: Pair | None) -> Ends:

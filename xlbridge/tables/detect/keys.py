@@ -104,36 +104,39 @@ def choose(table: Table, labels: list[Column], is_survey: bool) -> list[Column]:
             keys.append(max(headed, key=lambda column: (fold(column.name) == role, column.is_text)))
     if is_survey:
         return keys
-
-    def count(more: Sequence[Column] = ()) -> int:
-        columns = [*keys, *more]
-        return columns[0].distinct if len(columns) == 1 else int(groups(columns, size).max()) + 1
-
     unnamed = [
         column
         for column in labels
         if hint(column.name) in (None, "label") and table.types[column.position] != types.DATE
     ]
-    found = count()
+    found = _count(keys, size)
     for column in sorted(unnamed, key=lambda each: (each.is_text, each.distinct), reverse=True):
-        if not keys or (
-            found <= 0.75 * size and (column.is_text or column.distinct < size) and count([column]) >= 1.5 * found
-        ):
+        may_help = found <= 0.75 * size and (column.is_text or column.distinct < size)
+        if not keys or (may_help and _count([*keys, column], size) >= 1.5 * found):
             keys.append(column)
-            found = count()
-    if found > 0.75 * size and keys:
-        return keys
-    # Labels may be small numbers too. Then they are crossed: each combination comes once, and most of them do come.
-    coded = [column for at, column in enumerate(table.free) if column not in (*keys, *labels) and not column.is_text]
+            found = _count(keys, size)
+    return keys if keys and found > 0.75 * size else _with_coded(table, keys, labels)
+
+
+def _count(keys: Sequence[Column], size: int) -> int:
+    """How many groups of rows the keys make."""
+    return keys[0].distinct if len(keys) == 1 else int(groups(keys, size).max()) + 1
+
+
+def _with_coded(table: Table, keys: list[Column], labels: list[Column]) -> list[Column]:
+    """Labels may be small numbers too. Then they are crossed: each combination comes once, and most of them do come."""
+    size = len(table.rows)
+    coded = [column for column in table.free if column not in (*keys, *labels) and not column.is_text]
     headed = [column for column in coded if hint(column.name) in AXES]
     coded = list(dict.fromkeys([*headed, *(each for each in coded[:-1] if each in table.columns[:_FIRST_COLUMNS])]))
     for more in (more for length in (1, 2, 3) for more in subsets(coded[:6], length) if length + len(keys) > 1):
         cells = np.prod([column.distinct for column in (*keys, *more)])
-        is_headed = all(column in headed for column in more) and len(
-            {hint(each.name) for each in (*keys, *more)}
-        ) == len(keys) + len(more)
+        hints = {hint(each.name) for each in (*keys, *more)}
+        is_headed = all(column in headed for column in more) and len(hints) == len(keys) + len(more)
         is_proved = size >= 0.75 * cells and size >= (6 if keys or set(more) & set(headed) else 12)
-        if (is_headed or (is_proved and min(column.distinct for column in more) > 1)) and count(more) == size:
+        if (is_headed or (is_proved and min(column.distinct for column in more) > 1)) and _count(
+            [*keys, *more], size
+        ) == size:
             return [*keys, *more]
     is_long = any(hint(column.name) == "rating" for column in table.columns)
     return [*keys, *headed] if keys or is_long or len(headed) > 1 else []

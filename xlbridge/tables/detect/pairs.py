@@ -1,13 +1,17 @@
-"""Pairs of adjectives, such as 'cheap-luxurious': their two words, and which of them is the high end."""
+"""Pairs of adjectives, such as 'cheap-luxurious', and their two words."""
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
-from xlbridge.core.errors import Question
-from xlbridge.core.messages import Setting, say
+from xlbridge.core.arrays import text_column
+from xlbridge.core.messages import say
 from xlbridge.core.numerals import narrow
-from xlbridge.tables.detect import words
-from xlbridge.tables.scale import Scale
+from xlbridge.tables.cells import Cells
+from xlbridge.tables.column import Column
+from xlbridge.tables.detect import keys, words
+from xlbridge.tables.names import fold
+from xlbridge.tables.reading import DATA
 from xlbridge.tables.table import Table
 
 # The clearer separator wins, so that "old-fashioned - modern" splits in the right place.
@@ -18,8 +22,7 @@ _ANY_SEPARATOR = re.compile(rf"[^\W\d](?:{'|'.join(_CLEAR)}|/)[^\W\d]")
 _COMPOUND = re.compile(
     rf"(?!un)\w+-({words.any_of('ends', 'compound_end')})|({words.any_of('ends', 'compound_start')})-\w+", re.IGNORECASE
 )
-_POINT = re.compile(r"(?<![\d.])[-+]?\d\d?(?![\d.]|[- ]?point scale)")
-_EQUATES = re.compile(r"[=:(…はが]|\b(is|means|for)\b|[은는]|^[-+]?\d\d?\W*$")
+_LONGEST_ADJECTIVE = 25
 
 
 def split(adjective: str, weakly: bool = False) -> tuple[str, str] | None:
@@ -57,53 +60,23 @@ def root(word: str) -> str:
     )
 
 
-def high_side(tables: Sequence[Table], pair: tuple[str, str], scale: Scale) -> str | None:
-    """'left' or 'right', if a title, a legend or the answers themselves say which word is the high end."""
-    patterns = {
-        side: re.compile(rf"(?<![a-z])({re.escape(root(word))}|{side}|{_side_letters(side)})(?![a-z])")
-        for side, word in zip(("left", "right"), pair, strict=True)
-    }
-    votes = set()
-    for statement in {each for table in tables for each in _statements(table)}:
-        points = [int(point) for point in _POINT.findall(statement)]
-        found = {side: match for side, pattern in patterns.items() if (match := pattern.search(statement))}
-        if len(found) == 2 and found["left"].end() == found["right"].end():  # as 快適 ends 不快適
-            found.pop(max(found, key=lambda side: found[side].start()))
-        if len(points) == len(found) == 1 and points[0] in (scale.low, scale.high):
-            votes.add("left" if ("left" in found) == (points[0] == scale.high) else "right")
-    if len(votes) > 1:
-        raise tables[0].origin.error(
-            say("the file puts both {left} and {right} at the high end", left=pair[0], right=pair[1]),
-            *(
-                say("give {setting} if {high} is {word}", setting=Setting("high", side), high=scale.high, word=word)
-                for side, word in zip(patterns, pair, strict=True)
-            ),
-            kind=Question,
-        )
-    return votes.pop() if votes else None
+def with_both_words(table: Table) -> Table:
+    """As on a paper form: a row has one adjective before its ratings, and the opposite after them."""
+    wordy = list(filter(keys.is_wordy, table.with_role(None, "adjective", "opposite")))
+    rated = [column.position for column in table.with_role(None, DATA) if not column.is_text]
+    before = [column for column in wordy if rated and column.position < rated[0]]
+    left = table.find("adjective") or next(reversed(before), None)
+    right = table.find("opposite") or table.columns[-1]
+    if not left or right is left or right not in wordy or not (table.is_given(right) or _are_opposite(left, right)):
+        return table
+    both = Cells.of(text_column(list(map(joined, left.cells.texts(), right.cells.texts()))))
+    reason = say("the two words of a pair stand on either side of its ratings")
+    return table.replacing([replace(left, cells=both)]).assign([right], "opposite", reason)
 
 
-def _side_letters(side: str) -> str:
-    return "|".join(word for word in words.lists()["ends"][side] if not word.isascii() and word not in "좌우")
-
-
-def _statements(table: Table) -> list[str]:
-    """Short texts that may each tie one point to a word, such as '5 = showy'."""
-    found = [text for column in table.data for text in column.answers]
-    lines = [[narrow(text) for text in line] for line in table.around]
-    for line, below in zip(lines, [*lines[1:], []], strict=False):
-        numbers = [bool(_POINT.fullmatch(text)) for text in line]
-        if len(line) > 2 and all(numbers[1:-1]) and not numbers[0] and not numbers[-1]:  # as on the form
-            found += [f"{line[0]}={line[1]}", f"{line[-2]}={line[-1]}"]
-        elif (
-            len(line) > 2 and len(below) > 1 and numbers[-1] != bool(_POINT.fullmatch(below[-1]))
-        ):  # one over the other
-            size = min(len(line), len(below))
-            start = 0 if len(line) == len(below) or numbers[0] else 1
-            found += [f"{line[-1]}={below[-1]}", f"{line[start]}={below[0]}", f"{line[-size]}={below[-size]}"][
-                : 2 + (size > 2)
-            ]
-        text = "=".join(line) if len(line) == 2 and any(numbers) else ",".join(line)
-        for part in re.split(r"[,、;。/\n]|\.\.+|\band\b|\bto\b", text):
-            found += filter(_EQUATES.search, re.split(r"\s(?=[-+]?\d\d?\S* ?[=:])", part))
-    return [narrow(text).casefold() for text in found]
+def _are_opposite(left: Column, right: Column) -> bool:
+    is_headed_so = [words.meaning("ends", column.name) for column in (left, right)] == ["left", "right"]
+    is_unheaded = not right.name or fold(right.name) == fold(left.name) or words.hint(right.name) == "adjective"
+    is_full = bool(right.cells.kinds.all()) and right.distinct == left.distinct
+    is_short = max(map(len, right.cells.texts())) < _LONGEST_ADJECTIVE
+    return is_full and is_short and words.hint(left.name) not in ("sample", "rater") and (is_headed_so or is_unheaded)

@@ -12,6 +12,7 @@ from xlbridge.tables import column_types as types
 from xlbridge.tables.cells import NUMBER, label_key
 from xlbridge.tables.column import Column
 from xlbridge.tables.detect import words
+from xlbridge.tables.detect.keys import AXES
 from xlbridge.tables.names import family
 from xlbridge.tables.reading import OF_THE_TOOL
 from xlbridge.tables.table import Table
@@ -34,6 +35,7 @@ _OUT_OF = re.compile(r"[\d.,]+ / [\d.,]+")
 _COMMENT = re.compile(r"other|comment|その他|기타", re.IGNORECASE)
 _MOMENT = re.compile(r"\d+[-/.] ?\d+[-/.] ?\d+\D+(?!00:00:00)\d\d?[:.]\d\d.*")
 _LAST_WORD = re.compile(r"[^\s、。:：ぁ-ん]*\s?$")
+_REST_OF_A_WORD = re.compile(r"^[^\W\d_ぁ-ん가-힣]+")  # as 'er' in Alder and Elder
 _FEWEST_RANKS = 12
 
 
@@ -83,9 +85,8 @@ def with_grids(table: Table) -> Table:
 
     marks = list(filter(is_marks, table.columns))
     table = table.ignoring(_of_the_tool(table), OF_THE_TOOL)
-    return table.ignoring(marks, say("the marks of a quiz")).replacing(
-        _bracketed([each for each in table.columns if each not in marks])
-    )
+    table = table.ignoring(marks, say("the marks of a quiz"))
+    return table.replacing(_bracketed([each for each in table.columns if each not in marks]))
 
 
 def _of_the_tool(table: Table) -> list[Column]:
@@ -93,13 +94,20 @@ def _of_the_tool(table: Table) -> list[Column]:
     found: list[Column] = []
     for at, column in enumerate(table.columns):
         hinted = words.hint(column.name)
-        if table.types[column.position] == types.DATE or (
-            hinted in ("export", "timestamp") and not column.cells.count(NUMBER)
-        ):
+        is_code = hinted in ("export", "timestamp") and not column.cells.count(NUMBER)
+        if is_code or table.types[column.position] == types.DATE:
             found = list(table.columns[: at + 1])
         elif column.group or hinted in (None, "sample", "adjective"):
             break
     return found
+
+
+def labels(table: Table) -> list[Column]:
+    """A form may be filled in once for each sample, which one of its questions then names."""
+    if len({column.group for column in table.free if column.group}) > 1:
+        return []
+    headed = [column for column in table.free if not column.group and words.hint(column.name) in AXES]
+    return [column for column in headed if column.is_text or table.types[column.position] == types.LABEL]
 
 
 def grids_of(table: Table) -> list[list[Column]]:
@@ -115,9 +123,7 @@ def without_other_questions(table: Table, rated: Sequence[Column], is_survey: bo
     grids = [grid for grid in grids_of(table) if not set(grid).isdisjoint(rated)]
     plain = [grid for grid in grids if not _is_ticked(grid) and not is_ranking(grid)]
     if plain:
-        table = table.ignoring(
-            (column for grid in grids if grid not in plain and is_ranking(grid) for column in grid), RANKS
-        )
+        table = table.ignoring((column for grid in grids if is_ranking(grid) for column in grid), RANKS)
     if not is_survey and len(plain) in (0, len(grids)):
         return table
     if grids:
@@ -146,9 +152,8 @@ def is_ranking(grid: Sequence[Column]) -> bool:
         return False
     ordered = np.sort(np.column_stack([column.cells.numbers[:200] for column in grid[:200]]).astype(float), axis=1)
     given = ~np.isnan(ordered)
-    return bool(
-        given[:, 2].any() and given.sum() >= _FEWEST_RANKS and (ordered == np.arange(ordered.shape[1]) + 1)[given].all()
-    )
+    is_in_place = ordered == np.arange(ordered.shape[1]) + 1
+    return bool(given[:, 2].any() and given.sum() >= _FEWEST_RANKS and is_in_place[given].all())
 
 
 def in_grids(ratings: Sequence[Column]) -> list[Column]:
@@ -191,9 +196,7 @@ def sample_names(titles: Sequence[str], known: Collection[str]) -> dict[str, str
     if all(found.values()) and len(set(found.values())) == len(titles):
         return found
     start, end = _shared_start(titles), _shared_start([title[::-1] for title in titles])[::-1]
-    end = re.sub(
-        r"^[^\W\d_ぁ-ん가-힣]+(?![^\W\d_ぁ-ん가-힣])", "", end
-    )  # the rest of a word, as 'er' in Alder and Elder
+    end = _REST_OF_A_WORD.sub("", end)
     is_a_sentence = len(start + end) > 20 or (len(end) > 4 and not end.isascii()) or end.endswith(("?", "？"))
     if len(titles) < 2 or not is_a_sentence:
         return {}

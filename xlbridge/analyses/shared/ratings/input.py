@@ -35,9 +35,8 @@ def read(reader: Reader, usual_points: int, bins: int | None = None) -> tuple[Ra
     options, origin = reader.options, Origin(reader.source.origin.file)
     scale = _scale(options, usual_points)
     numbers = number_array(reader.source.data)
-    if numbers is not None and not options.given(
-        *overrides.READING_OPTIONS, declared.SHEETS, declared.ACROSS, declared.GRID_ROWS
-    ):
+    stated = options.given(*overrides.READING_OPTIONS, declared.SHEETS, declared.ACROSS, declared.GRID_ROWS)
+    if numbers is not None and not stated:
         tables, (panels, raters, empty) = [], _of_array(numbers, scale, options.get(declared.RATERS_IN))
     else:
         clues = Clues(scale, reader.names_in(declared.DESIGN), options=options.given(*declared.RATINGS_OPTIONS))
@@ -45,17 +44,14 @@ def read(reader: Reader, usual_points: int, bins: int | None = None) -> tuple[Ra
         panels, raters, empty = _of_tables(tables, scale)
     if all((panel.levels == NO_RATING).all() for panel in panels):
         raise origin.error(say("every rating is empty"), say("give numbers, with a row a sample and a column a rater"))
-    samples = (
-        panels[0].samples if len(panels) == 1 else list(dict.fromkeys(name for each in panels for name in each.samples))
-    )
+    samples = _each_once([panel.samples for panel in panels])
     design = None
     if declared.DESIGN.name in options.tables:
         clues = Clues(names=set(map(label_key, samples)), options={"bins": bins})
         design = match(reader.second(declared.DESIGN, declared.DESIGN_SCHEMA, clues), samples)
     poles, adjectives = options.get(declared.POLES) or (), [panel.adjective for panel in panels]
-    found = ends.find(
-        adjectives, tables, scale, list(zip(poles[::2], poles[1::2], strict=True)), options.get(declared.HIGH) or {}
-    )
+    named = list(zip(poles[::2], poles[1::2], strict=True))
+    found = ends.find(adjectives, tables, scale, named, options.get(declared.HIGH) or {})
     layout = Entry(f"raters in {options.get(declared.RATERS_IN) or 'columns'}", say("an array is ratings only"))
     reading, notes = reader.finish(
         {"sample": samples, "rater": raters, "adjective": list(filter(None, adjectives))},
@@ -72,12 +68,8 @@ def read(reader: Reader, usual_points: int, bins: int | None = None) -> tuple[Ra
     )
     if usual_points == 5 and not has_end and not options.given(declared.SCALE, declared.LEVELS):
         notes += _on_the_top(panels, origin)
-    ratings = Ratings(
-        [replace(panel, poles=_poles(own)) for panel, own in zip(panels, found, strict=True)],
-        scale,
-        reading,
-        notes + _on_unnamed(found),
-    )
+    panels = [replace(panel, poles=_poles(own)) for panel, own in zip(panels, found, strict=True)]
+    ratings = Ratings(panels, scale, reading, notes + _on_unnamed(found))
     return _reversed(ratings, options.get(declared.REVERSE) or (), [table.origin.sheet for table in tables]), design
 
 
@@ -118,12 +110,12 @@ def _of_tables(tables: Sequence[Table], scale: Scale) -> tuple[list[Panel], list
         is_repeated = role not in ("rater", "sample") and any(len(panels) > 1 for panels in by_adjective.values())
         if other_roles or is_repeated or (role != "sample" and any(map(first.isdisjoint, others))):
             raise not_one_study(tables)
-    raters = found[0][1] if len(found) == 1 else list(dict.fromkeys(name for _, names, _ in found for name in names))
-    return (
-        [assembly.merged(panels, role == "rater") for panels in by_adjective.values()],
-        raters,
-        sum(empty for _, _, empty in found),
-    )
+    merged = [assembly.merged(panels, role == "rater") for panels in by_adjective.values()]
+    return merged, _each_once([raters for _, raters, _ in found]), sum(empty for _, _, empty in found)
+
+
+def _each_once(lists: Sequence[list[str]]) -> list[str]:
+    return lists[0] if len(lists) == 1 else list(dict.fromkeys(name for names in lists for name in names))
 
 
 def _on_the_top(panels: Sequence[Panel], origin: Origin) -> list[str]:
