@@ -17,8 +17,12 @@ A Python function takes the data first, and then its command's options as keywor
 In a formula, arguments in brackets may be left out.
 
 A command exits with 0 when it is done, 2 on bad input or usage, and 1 when some files of a batch failed.
-`--json` prints one line for each input: an object with `input`, `tables`, `settings`, `notes` and `finding`, and with
-`output` if a workbook was written. A missing value is `null`. A batch's failed file has only `input` and `error`.
+`--json` prints one line for each input: an object with `input`, `tables`, `settings`, `notes`, `finding` and
+[`reading`](results.md#the-reading), and with `output` if a workbook was written. A missing value is `null`.
+A batch's failed file has only `input` and `error`. With `--preview`, a line has `input`, `reading` and any `error`.
+
+A LIST has commas or `、` between its items, or `;` if an item has a comma of its own. [Files](files.md#correct-a-guess)
+explains how to name columns and rows. `plan` reads no table, so it has no `--preview` and no options for reading one.
 """
 
 
