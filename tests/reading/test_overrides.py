@@ -229,6 +229,27 @@ def test_an_index_is_never_data(index):
         assert run(name, frame.set_axis(index))[table] == run(name, frame)[table]
 
 
+def test_an_index_and_categories_outlast_another_library():
+    frame = pd.DataFrame(
+        {"zone": list("123123123"), "x": [4, 1, 7, 2, 9, 3, 5, 8, 7], "y": [5, 3, 9, 2, 12, 7, 6, 9, 8]}
+    )
+    frame = frame.astype({"zone": "category"}).iloc[[3, 1, 4, 0, 5, 8, 2, 6, 7]]
+    own = pl.DataFrame(frame.to_dict("list"), schema_overrides={"zone": pl.Categorical})
+    for data in (frame, pa.Table.from_pandas(frame), own):
+        reading = xlbridge.quantile_regression(data, "y", resamples=0).reading
+        assert [(each.header, each.type) for each in reading.columns[:-1]] == [("zone", "category"), ("x", "number")]
+
+
+def test_a_frame_of_nothing_but_its_index():
+    frame = pd.DataFrame({"winner": ["Oak", "Oak", "Elm"], "loser": ["Elm", "Elm", "Oak"]})
+    assert xlbridge.rank_items(frame.set_index(["winner", "loser"])).ranking.wins.tolist() == [2, 1]
+
+
+def test_a_dictionary_of_tables_is_refused():
+    with pytest.raises(InputError, match="the columns of one table"):
+        xlbridge.decision_classes({"Oak": pd.DataFrame(RATINGS), "Elm": pd.DataFrame(RATINGS)})
+
+
 def test_help_and_editors_show_every_keyword():
     assert list(ReadingKeywords.__annotations__) == [option.name for option in READING_OPTIONS]
     assert (
@@ -257,6 +278,6 @@ def test_a_flag_says_which_item_won(command, header, flags, expected):
 
 def test_a_zero_that_may_be_a_position_is_asked_about():
     rows = [["option_0", "option_1", "choice"], *(["Oak", "Elm", each] for each in (1, 1, 0))]
-    with pytest.raises(InputError, match="--column b_won=choice if 0 is the first item"):
+    with pytest.raises(InputError, match="--column b_won=choice if 1 is the second item"):
         xlbridge.rank_items(rows)
     assert xlbridge.rank_items(rows, column="b_won=choice").ranking.item[0] == "Elm"

@@ -13,6 +13,7 @@ import numpy as np
 from xlbridge.core.arrays import Array
 from xlbridge.core.errors import InputError
 from xlbridge.core.messages import say
+from xlbridge.core.numerals import plain_number
 from xlbridge.core.text import quoted
 from xlbridge.tables import column_types
 from xlbridge.tables.addresses import Area, Origin
@@ -78,16 +79,29 @@ def as_pandas(data: Any) -> Any:
         found = found.collect() if isinstance(found, narwhals.LazyFrame) else found
         if isinstance(found, narwhals.Series):
             return found.to_list()
+        if isinstance(found, narwhals.DataFrame) and found.implementation.is_pyarrow():
+            return found.to_pandas()  # which restores the index of a frame that came from pandas
         if isinstance(found, narwhals.DataFrame):
-            data = {
-                each.name: each.to_numpy() if each.dtype.is_numeric() else each.to_list()
-                for each in found.iter_columns()
-            }
+            data = {each.name: _from_narwhals(each) for each in found.iter_columns()}
     if not isinstance(data, Mapping):
         return data
     import pandas as pd
 
-    return pd.DataFrame(dict(data))
+    try:
+        return pd.DataFrame(dict(data))
+    except ValueError:
+        problem = say("a dictionary must hold the columns of one table, all of the same length")
+        raise InputError(problem, say("put several tables under each other, with a column that names them")) from None
+
+
+def _from_narwhals(column: Any) -> Any:
+    """Not through `to_pandas`, for which polars needs pyarrow."""
+    import narwhals
+    import pandas as pd
+
+    if column.dtype in (narwhals.Categorical, narwhals.Enum):
+        return pd.Categorical(column.to_list())
+    return column.to_numpy() if column.dtype.is_numeric() else column.to_list()
 
 
 def in_memory(data: Any, origin: Origin, decimal: str | None) -> tuple[Grid, Area] | Table:
@@ -96,10 +110,9 @@ def in_memory(data: Any, origin: Origin, decimal: str | None) -> tuple[Grid, Are
     if pandas and isinstance(data, pandas.Series) and data.index.nlevels > 1:  # as stack() makes it
         data = data.to_frame(data.name or "rating")
     if pandas and isinstance(data, pandas.DataFrame):
-        is_bare = data.columns.equals(pandas.RangeIndex(data.shape[1])) and data.index.equals(
-            pandas.RangeIndex(len(data))
-        )
-        if data.size and (not is_bare or all(map(pandas.api.types.is_numeric_dtype, data.dtypes))):
+        is_bare = all(axis.equals(pandas.RangeIndex(len(axis))) for axis in data.axes)
+        has_cells = data.size or (len(data) and data.index.nlevels > 1)
+        if has_cells and (not is_bare or all(map(pandas.api.types.is_numeric_dtype, data.dtypes))):
             return frame_table(data, origin.argument, decimal)
         data = _values(data) if is_bare else [list(data.columns)]  # read with header=None, any header is among the rows
     if not isinstance(data, Iterable) or getattr(data, "ndim", 2) not in (1, 2):
@@ -138,7 +151,7 @@ def frame_table(frame: "pd.DataFrame", argument: str = "", decimal: str | None =
         types={
             at: column_types.CATEGORY
             for at, kind in enumerate(frame.dtypes.tolist(), levels)
-            if isinstance(kind, pd.CategoricalDtype) and kind.categories.dtype.kind in "iuf"
+            if isinstance(kind, pd.CategoricalDtype) and all(plain_number(label(each)) for each in kind.categories)
         },
     )
     filled = np.any([line.kinds for line in cells], axis=0)  # EMPTY is 0

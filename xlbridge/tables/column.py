@@ -40,6 +40,7 @@ class Column:
     `unit` is what a row of units said under the header. `answers` has the number that each word was read as.
     `maximum` is a score's full marks, for the column or for each cell. `is_index` marks a DataFrame's index.
     `label` is the item that the header names, where the header says more than that.
+    `heads` are the cells of a header of several rows, as they stand in the file.
     """
 
     name: str
@@ -54,6 +55,12 @@ class Column:
     date_order: str | None = None
     is_index: bool = False
     label: str = ""
+    heads: tuple[str, ...] = ()
+
+    @property
+    def aliases(self) -> tuple[str, ...]:
+        """All that a user may call it."""
+        return self.name, self.group, self.group and f"{self.group}[{self.name}]", *self.heads
 
     @property
     def letter(self) -> str:

@@ -23,6 +23,9 @@ from xlbridge.tables.schema import Clues, Schema
 from xlbridge.tables.table import MAIN, Table
 
 _LISTS = (declared.COLUMN, declared.USE, declared.IGNORE, declared.KEEP_ROWS, declared.SKIP_ROWS)
+_PARTS = re.compile(r"[\[\]【】「」]|: |：| - |\.(?=[^\s\d.])")  # a question, and a row of its grid
+_NUMBERED = re.compile(r"\(?(-?\d+)(?:\s*[-–:=.)]\s*)([^\W\d].*)|(\D+?)\s*\((-?\d+)\)")
+_TOP = 20  # rows in which the real header may stand
 _MOST_PARTS = 4  # of a header with commas in it
 
 
@@ -39,17 +42,15 @@ def matching(table: Table, wanted: str) -> list[Column]:
     """The columns that a user means: by header, by question, by a pattern with *, or by letters such as C:F."""
     named = table.named()
     fits = _wildcard(wanted)
-    area = Area.parse(wanted if ":" in wanted else f"{wanted}:{wanted}")
+    are_letters = wanted.isupper() and not re.search(r"\d", wanted)
+    area = Area.parse(wanted if ":" in wanted else f"{wanted}:{wanted}") if are_letters else None
     tests: list[Callable[[str, Column], object]] = [
         lambda name, column: wanted in (name, column.name),
-        lambda name, column: any(
-            text and fits(text) for text in (name, column.name, column.group, f"{column.group}[{column.name}]")
-        ),
+        lambda name, column: any(map(fits, filter(None, (name, *column.aliases)))),
         # 'Salary' finds 'Salary (2017)', but 'Salary (2018)' must not.
         lambda _, column: "(" not in _loosely(wanted) and fold(wanted) and fold(column.heading) == fold(wanted),
-        lambda _, column: (
-            area and wanted.isupper() and not re.search(r"\d", wanted) and column.position in area.columns
-        ),
+        lambda _, column: area and column.position in area.columns,
+        lambda _, column: any(map(fits, _PARTS.split(column.name))),
     ]
     found = ([column for name, column in named.items() if test(name, column)] for test in tests)
     return next(filter(None, found), [])
@@ -78,7 +79,12 @@ def require(table: Table, wanted: Sequence[str], option: str) -> list[Column]:
 def no_column(table: Table, header: str, option: str) -> InputError:
     titles = listed([column.title for column in table.columns], 30, "or")
     remedy = say("give {option} one of {titles}", option=Setting(option), titles=titles)
-    return table.origin.error(say("no column is headed {header}", header=quoted(header)), remedy)
+    problem = say("no column is headed {header}", header=quoted(header))
+    lower = [at for column in table.columns for at, text in enumerate(column.cells[:_TOP].texts()) if text == header]
+    if lower and table.origin.file and table.name == MAIN:
+        row = Setting("header", str(table.rows[lower[0]] + 1))
+        return table.origin.error(problem, say("give {setting} if that row holds the headers", setting=row), remedy)
+    return table.origin.error(problem, remedy)
 
 
 class Overrides:
@@ -116,8 +122,10 @@ class Overrides:
 
     def on_rows(self, table: Table) -> Table:
         kept, skipped = (self._rows(table, option) for option in (declared.KEEP_ROWS, declared.SKIP_ROWS))
-        if both := set(kept) & set(skipped):
-            problem = say("row {row} is in both {--keep-rows} and {--skip-rows}", row=table.rows[min(both)] + 1)
+        spans = self.numbered_rows(declared.KEEP_ROWS, table.name)
+        both = [entry.row for entry in table.left_out if entry.given and any(entry.row - 1 in span for span in spans)]
+        if both := both + [int(table.rows[at]) + 1 for at in set(kept) & set(skipped)]:
+            problem = say("row {row} is in both {--keep-rows} and {--skip-rows}", row=min(both))
             raise table.origin.error(problem, say("take it out of one"))
         table = replace(table, kept=frozenset(table.rows[kept].tolist()))
         return table.leaving_out(skipped, Entry.stated(None, "skip_rows").reason, given=True)
@@ -158,14 +166,18 @@ class Overrides:
             role, header = (part.strip() for part in item.split("=", 1))
             if role.lower() in (*schema.roles, DATA) and (columns := matching(table, header)):
                 self._found(declared.COLUMN, typed, table.name)
+                if role.lower() in clues.roles and columns[0].position not in roles:
+                    problem = say("{--column} and {option} name different columns", option=Setting(role.lower()))
+                    raise table.origin.error(problem, say("give only one of them"))
                 state(columns if role.lower() == DATA else [only_one(table, header, "column")], role.lower(), "column")
         state(self._columns(table, declared.IGNORE), LEFT_OUT, "ignore")
         option, used = "use", self._columns(table, declared.USE)
         if clues.use:
             option, used = clues.use[0], [*used, *require(table, clues.use[1], clues.use[0])]
-            if explained := [
-                column for column in used if column.position in roles and roles[column.position].value in clues.roles
-            ]:
+            named = [column for column in used if column.name in clues.use[1] and column.position in roles]
+            state([column for column in named if roles[column.position].value == LEFT_OUT], DATA, option)
+            explained = [each for each in used if each.position in roles and roles[each.position].value in clues.roles]
+            if explained:
                 raise table.origin.error(
                     say("{title} cannot explain itself", title=explained[0].title),
                     say("take it out of {option}", option=Setting(option)),
@@ -191,16 +203,24 @@ class Overrides:
         keys = {_missing_key(item): item for item in missing}
         changed = []
         for column in columns:
-            values = [
-                value for value in column.factorised[1] if value is not None and _missing_key(label(value)) in keys
-            ]
-            self._unused -= {("missing", keys[_missing_key(label(value))]) for value in values}
+            values = {value: own for value in column.factorised[1] if (own := keys.keys() & _ways_to_say(value))}
+            self._unused -= {("missing", keys[key]) for own in values.values() for key in own}
             changed.append(column.reading(dict.fromkeys(values, np.nan), gap))
         return table.replacing(changed).stating(missing=Entry.stated(missing, "missing"))
 
     def on_data(self, table: Table) -> Table:
         """A label may be 99 too, so a missing value empties its cell only once the roles are known."""
         return self.on_cells(table, table.with_role(DATA, "decision", "response", "winner"), EMPTY)
+
+    def sheets(self, names: Sequence[str]) -> list[str]:
+        """Of several sheets that make one study, those that `--ignore` does not name."""
+        items = self._items(declared.IGNORE, MAIN)
+        ignored = {name: typed for name in names for item, typed in items.items() if _wildcard(item)(name)}
+        if len(ignored) == len(names):
+            return list(names)
+        for typed in ignored.values():
+            self._found(declared.IGNORE, typed, MAIN)
+        return [name for name in names if name not in ignored]
 
     def check(self, tables: Sequence[Table], schemas: Sequence[Schema]) -> list[str]:
         """Refuse an item that found nothing. One of `--missing` gets a note, as not each file need have it."""
@@ -229,6 +249,13 @@ def only_one(table: Table, header: str, option: str) -> Column:
         remedy = say("give {option} one of {titles}", option=Setting(option), titles=names)
         raise table.origin.error(say("several columns are headed {header}", header=quoted(header)), remedy)
     return first
+
+
+def _ways_to_say(value: object) -> set[str]:
+    """'6 - Not sure' goes by its number and by its words too."""
+    text = "" if value is None else label(value)
+    numbered = _NUMBERED.fullmatch(text) if isinstance(value, str) else None
+    return {_missing_key(each) for each in (text, *(numbered.groups() if numbered else ())) if each}
 
 
 def _missing_key(text: str) -> str:

@@ -78,7 +78,7 @@ LEVELS = Option(
 )
 POLES = Option(
     "poles",
-    Kind("LOW,HIGH", "two names, such as cheap,luxurious, or several such pairs", _poles),
+    Kind("LOW,HIGH", "two names, such as cheap,luxurious, or several such pairs", _poles, is_list=True),
     None,
     "The names of the scale's low and high end, as the raters saw them.",
 )

@@ -27,6 +27,7 @@ from xlbridge.tables.schema import Clues, Schema
 from xlbridge.tables.table import MAIN, Table
 
 _LABELS_SHOWN = 5
+_OF_TEXT = (declared.ENCODING, declared.SEPARATOR, declared.QUOTES)
 
 
 class Reader:
@@ -34,9 +35,7 @@ class Reader:
 
     def __init__(self, data: object, options: Options) -> None:
         self.options = options
-        self._dialect = Dialect(
-            **options.given(declared.ENCODING, declared.SEPARATOR, declared.QUOTES, declared.DECIMAL)
-        )
+        self._dialect = Dialect(**options.given(*_OF_TEXT, declared.DECIMAL))
         self.source = Source(data, self._dialect)
         self._overrides = Overrides(options, list(options.tables))
         self._taken: set[str] = set()  # a sheet that holds a second table is not taken for the main one
@@ -48,7 +47,7 @@ class Reader:
         """The table that the user pointed to, or that of the sheet that fits; with `several`, of each such sheet."""
         sheet, reference = self.options.get(declared.SHEET), self.options.get(declared.RANGE)
         if self.source.book and sheet is None and reference is None:
-            sheets, why = self._fitting_sheets(schema, clues)
+            sheets, why = self._fitting_sheets(schema, clues, several)
             if len(sheets) > 1 and not several:
                 problem = say(
                     "the sheets {sheets} each hold {what}", sheets=listed(list(map(quoted, sheets))), what=schema.holds
@@ -56,11 +55,8 @@ class Reader:
                 raise self.source.origin.error(problem, say("choose one with {--sheet}"), kind=Question)
             found = [self._found(self.source.block(each), MAIN, Entry(each, why)) for each in sheets]
         else:
-            found = [
-                self._found(
-                    self.source.block(sheet, reference), MAIN, Entry.stated(None, "sheet" if sheet else "range")
-                )
-            ]
+            pointed = Entry.stated(None, "sheet" if sheet else "range")
+            found = [self._found(self.source.block(sheet, reference), MAIN, pointed)]
         clues = replace(clues, options={**clues.options, "sheets_found": found})
         stated = [self._stated(table, schema, clues) for table in found]
         if not self._seconds:
@@ -100,14 +96,13 @@ class Reader:
     def reading(self) -> Reading:
         """Of the tables that have been read so far."""
         readings = [account.reading(table, schema) for table, schema in self._tables]
-        main, *others = sorted(readings, key=lambda reading: reading.table != MAIN) or [
-            Reading(MAIN, self.source.origin.file)
-        ]
+        readings.sort(key=lambda reading: reading.table != MAIN)
+        main, *others = readings or [Reading(MAIN, self.source.origin.file)]
         return replace(main, others=tuple(others), **self._extras)
 
     def _idle(self, tables: Sequence[Table]) -> list[str]:
         has_text = any(table.fact("encoding") for table in tables)
-        given = [] if has_text else self.options.given(declared.ENCODING, declared.SEPARATOR, declared.QUOTES)
+        given = [] if has_text else self.options.given(*_OF_TEXT)
         return [say("Not used: {option}, which is only for text files.", option=Setting(name)) for name in given]
 
     def _found(self, block: Block, name: str, sheet: Entry) -> Table:
@@ -152,7 +147,7 @@ class Reader:
         self._tables.append((table, schema))
         return table
 
-    def _fitting_sheets(self, schema: Schema, clues: Clues) -> tuple[list[str], str]:
+    def _fitting_sheets(self, schema: Schema, clues: Clues, several: bool) -> tuple[list[str], str]:
         assert self.source.book
         previews = {sheet: grid for sheet, grid in self.source.previews().items() if sheet not in self._taken}
         if len(previews) == 1:
@@ -162,23 +157,25 @@ class Reader:
                 say("no sheet holds any data to analyse"), say("give a workbook with {what}", what=schema.holds)
             )
 
+        headers: dict[str, tuple[str, ...]] = {}
+
         def fits(sheet: str) -> bool:
             try:
                 table = find_table(previews[sheet], header=self.options.get(declared.HEADER))
-                return bool(
-                    table
-                    and _family(schema).fits(
-                        Overrides(self.options, list(self._seconds)).on_columns(
-                            table, schema, replace(clues, roles={}, use=None, categories=())
-                        ),
-                        schema,
-                        clues,
-                    )
-                )
+                if table is None:
+                    return False
+                headers[sheet] = tuple(column.name for column in table.columns)
+                table = Overrides(self.options, list(self._seconds)).on_columns(table, schema, Clues())
+                return bool(_family(schema).fits(table, schema, clues))
             except InputError:  # the sheet is of interest, and reading it will say what is wrong
                 return True
 
         fitting = list(filter(fits, previews))
+        if several:  # a sheet that is headed like those of the study is one of them, whatever it is called
+            known = {headers[sheet] for sheet in fitting if sheet in headers}
+            fitting = self._overrides.sheets(
+                [each for each in previews if each in fitting or headers.get(each) in known]
+            )
         if not fitting:
             problem = say("no sheet looks as if it holds {what}", what=schema.holds)
             raise self.source.origin.error(problem, say("give {--sheet} with {sheets}", sheets=self.source.sheet_list))

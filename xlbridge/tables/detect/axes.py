@@ -5,11 +5,11 @@ merged cells over it, and the sheets. Each axis gets the role for which the evid
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from itertools import permutations
 
-from xlbridge.core.errors import Question
+from xlbridge.core.errors import InputError, Question
 from xlbridge.core.messages import Setting, say
 from xlbridge.core.text import listed, quoted
 from xlbridge.tables.cells import label, label_key
@@ -25,6 +25,7 @@ ROWS, COLUMNS, GROUPS, SHEETS = "rows_are", "columns_are", "groups_are", "sheets
 _USUAL = {ROWS: "sample", COLUMNS: "rater", GROUPS: "adjective", SHEETS: "adjective"}
 _GIVEN, _HABIT, _NO_SAMPLES = 100, 1.25, -4
 _NUMBER_OR_LETTER = re.compile(r"\d|\b[A-Z]\b(?! [a-z])|[^\x00-\x7f][A-Z]")
+_QUALITY = re.compile(rf"\w{{2,}}({words.any_of('ends', 'quality_ending')})")
 _NAMES_SEEN = 100
 _INITIALS = {"r": ("rater", 2), "p": ("rater", 1), "s": ("sample", 2)}
 _A = {"sample": say("a sample"), "rater": say("a rater"), "adjective": say("an adjective"), "sitting": say("a sitting")}
@@ -66,7 +67,7 @@ def _axis(place: str, names: Sequence[str], clues: Clues, key: Column | None = N
     if kin in _INITIALS:
         weigh(*_INITIALS[kin], say("the names are numbered so"))
     weigh("adjective", 6, say("the names are pairs of adjectives"), share([pairs.split(name) for name in names]))
-    designed = [label_key(name) in clues.names and not name.isdigit() for name in names]
+    designed = [_is_designed(name, clues.names, is_title=place != ROWS) for name in names]
     weigh("sample", 8, say("the design table has these names"), share(designed) + 0.25)
     if place in (GROUPS, SHEETS) or (place == COLUMNS and not kin):
         is_called_so = [any(words.hint(word) == "sample" for word in words_of(name)) for name in names]
@@ -74,9 +75,22 @@ def _axis(place: str, names: Sequence[str], clues: Clues, key: Column | None = N
     if words.hint(kin) is None and kin not in ("r", "p") and len(names) > 1:
         lettered = share(list(map(_NUMBER_OR_LETTER.search, names)))
         weigh("sample", 0.1 if place == ROWS else 0.7, say("the names are numbered or lettered"), lettered)
-    is_adjective = [pairs.root(name) != name.casefold() or words.meaning("ends", name) == "adjective" for name in names]
-    weigh("adjective", 0.7, say("the names are adjectives"), share(is_adjective) + 0.25)
+    weigh("adjective", 0.7, say("the names are adjectives"), share(list(map(_is_adjective, names))) + 0.25)
     return axis
+
+
+def _is_designed(name: str, designed: Collection[str], is_title: bool) -> bool:
+    """A question's title may hold the name among other words, as in 'How does Oak look?'."""
+    key = label_key(name)
+    if is_title and len(designed) < _NAMES_SEEN and len(key) > 6:
+        return any(re.search(rf"(?<![A-Za-z]){re.escape(each)}(?![A-Za-z])", key) for each in designed if each[1:])
+    return key in designed and not name.isdigit()
+
+
+def _is_adjective(name: str) -> bool:
+    return bool(
+        pairs.root(name) != name.casefold() or _QUALITY.fullmatch(name) or words.meaning("ends", name) == "adjective"
+    )
 
 
 def _axes(table: Table, keys: list[Column], clues: Clues, is_survey: bool) -> list[Axis]:
@@ -107,7 +121,7 @@ def _axes(table: Table, keys: list[Column], clues: Clues, is_survey: bool) -> li
             entry = table.roles[axis.key.position]
             axis.evidence[entry.value].append((2 * _GIVEN, entry))
         elif axis.key and len(keys) > 1 and not axis.key.is_text:
-            axis.evidence["rater"].append((1.5, Entry("rater", say("its numbers tell the repeats apart"))))
+            axis.evidence["adjective"].append((-1.5, Entry("adjective", say("nothing says otherwise"))))
         elif is_survey and not keys and axis.place == ROWS:
             axis.evidence["rater"].append((20, Entry("rater", say("the table is a survey's export"))))
         elif is_survey and axis.place != ROWS:
@@ -151,53 +165,78 @@ def assign(table: Table, keys: list[Column], clues: Clues, is_survey: bool) -> T
     if not ranked:
         raise table.no_role("sitting", say("what tells the repeated ratings apart"))
     best, *others = ranked
-    for rival in sorted(others, key=evidence, reverse=True):
-        if evidence(rival) >= evidence(best):
-            table = _in_doubt(table, axes, best, rival, is_against=evidence(rival) > evidence(best))
+    _check_conflict(axes, table)
+    rivals = [roles for roles in sorted(others, key=evidence, reverse=True) if evidence(roles) >= evidence(best)]
+    for rival in rivals:
+        if asked := _to_ask(axes, best, rival, is_against=evidence(rival) > evidence(best)):
+            raise _question(table, asked, [roles[axes.index(asked)] for roles in (best, *rivals)])
+        table = _noting_doubt(table, axes, best, rival)
     for axis, role in zip(axes, best, strict=True):
         entry = axis.entry(role)
         table = table.stating(**{axis.place: entry}) if axis.key is None else table.with_entry(axis.key, entry)
     return _noting_idle(table, clues)
 
 
-def _in_doubt(table: Table, axes: list[Axis], best: Sequence[str], rival: Sequence[str], is_against: bool) -> Table:
-    """The usual ways round get a note. Anything else that the evidence leaves open is asked."""
-    places = {role: axis for axis, role in zip(axes, best, strict=True)}
-    differing = {axis: (one, other) for axis, one, other in zip(axes, best, rival, strict=True) if one != other}
-    is_usual = not is_against and "sample" in places and places["sample"].place == ROWS
-    for axis, roles in differing.items():
-        subject, settings = listed(list(map(quoted, axis.names)), 4), []
+def _check_conflict(axes: list[Axis], table: Table) -> None:
+    """Refuse options that cannot all hold, such as two roles for the columns."""
+    for axis in axes:
+        stated = [_A[role] for role in AXES if any(entry.given for _, entry in axis.evidence[role])]
+        if axis.place == COLUMNS and len(stated) > 1 and all(each.place != GROUPS for each in axes):
+            problem = say("the options make each column both {one} and {other}", one=stated[0], other=stated[1])
+            raise table.origin.error(problem, say("give only one of {--across}, {--raters-in} and {--grid-rows}"))
+
+
+def _to_ask(axes: list[Axis], best: Sequence[str], rival: Sequence[str], is_against: bool) -> Axis | None:
+    """The axis whose role the evidence leaves open. The usual ways round are not asked about."""
+    places = {role: axis.place for axis, role in zip(axes, best, strict=True)}
+    differing = [axis for axis, one, other in zip(axes, best, rival, strict=True) if one != other]
+    is_usual = not is_against and places.get("sample") == ROWS
+    are_rows_open = places.get("sample") == SHEETS and {axis.place for axis in differing} == {ROWS, COLUMNS}
+    for axis in differing:
         if axis.key and sum(each.key is not None for each in axes) > 1:
-            settings = [table.setting("column", axis.key, role) for role in roles]
-        elif axis.place == SHEETS and not is_usual:
-            settings = [Setting("sheets", f"{role}s") for role in roles]
-        elif axis.place == COLUMNS and is_against and len(differing) == 1:
-            settings = [Setting("across", f"{role}s") for role in roles]
-        if settings:
-            problem = say(
-                "the table does not show whether {names} are each {one} or {other}",
-                names=subject,
-                one=_A[roles[0]],
-                other=_A[roles[1]],
-            )
-            raise table.origin.error(
-                problem, *(say("give {setting}", setting=each) for each in settings), kind=Question
-            )
-    if {COLUMNS, GROUPS} == {axis.place for axis in differing} and {"sample", "adjective"} <= places.keys():
-        sample, adjective = (quoted("".join(places[role].names[:1])) for role in ("sample", "adjective"))
+            return axis
+        if axis.place == SHEETS and not is_usual:
+            return axis
+        if axis.place == COLUMNS and ((is_against and len(differing) == 1) or are_rows_open):
+            return axis
+    return None
+
+
+def _question(table: Table, axis: Axis, roles: Sequence[str]) -> InputError:
+    roles = list(dict.fromkeys(roles))
+    option = "sheets" if axis.place == SHEETS else "across"
+    settings = [table.setting("column", axis.key, role) if axis.key else Setting(option, f"{role}s") for role in roles]
+    problem = say(
+        "the table does not show whether {names} are each {roles}",
+        names=listed(list(map(quoted, axis.names)), 4),
+        roles=listed([_A[role] for role in roles], len(roles), "or"),
+    )
+    return table.origin.error(problem, *(say("give {setting}", setting=each) for each in settings), kind=Question)
+
+
+def _noting_doubt(table: Table, axes: list[Axis], best: Sequence[str], rival: Sequence[str]) -> Table:
+    by_role = dict(zip(best, axes, strict=True))
+    differing = {axis.place: (one, other) for axis, one, other in zip(axes, best, rival, strict=True) if one != other}
+    if differing.keys() == {COLUMNS, GROUPS} and {"sample", "adjective"} <= by_role.keys():
+        sample, adjective = (quoted("".join(by_role[role].names[:1])) for role in ("sample", "adjective"))
         note = say(
             "{sample} was read as a sample and {adjective} as an adjective; {--grid-rows} can swap the two.",
             sample=sample,
             adjective=adjective,
         )
-        return table.noting(note)
-    if (best[:2], rival[:2]) == (("sample", "rater"), ("rater", "sample")) and all(axis.names for axis in axes[:2]):
+    elif differing.get(SHEETS) == ("adjective", "rater") and differing.get(COLUMNS) == ("rater", "adjective"):
+        note = say(
+            "Each sheet was read as an adjective and each column as a rater; if not, give {setting}.",
+            setting=Setting("sheets", "raters"),
+        )
+    elif (best[:2], rival[:2]) == (("sample", "rater"), ("rater", "sample")) and all(axis.names for axis in axes[:2]):
         note = say(
             "Each row was read as a sample and each column as a rater; if not, give {setting}.",
             setting=Setting("raters_in", "rows"),
         )
-        return table.noting(note)
-    return table
+    else:
+        return table
+    return table.noting(note)
 
 
 def _noting_idle(table: Table, clues: Clues) -> Table:

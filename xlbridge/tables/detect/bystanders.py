@@ -9,7 +9,7 @@ from xlbridge.core.messages import say, say_later
 from xlbridge.tables import column_types as types
 from xlbridge.tables.cells import NUMBER
 from xlbridge.tables.column import Column
-from xlbridge.tables.detect import keys, rows, totals, words
+from xlbridge.tables.detect import keys, rows, surveys, totals, words
 from xlbridge.tables.detect.columns import NOTHING, REMARKS
 from xlbridge.tables.names import family, fold, stem
 from xlbridge.tables.reading import DATA
@@ -84,10 +84,11 @@ def _background(table: Table, own_keys: Sequence[Column], varying: Column) -> di
     found = {}
     for column in table.free:
         numbers = column.cells.numbers[seen]
-        is_constant = (numbers[1:] == numbers[:-1])[places[1:] > 0].all()
-        is_in_place = numbers[np.lexsort((numbers, group[seen]))] == places + 1
-        is_order = places.max() > 1 and is_in_place[: starts[-1] or None].all()  # the last group may be cut short
+        steps = np.diff(numbers[np.lexsort((numbers, group[seen]))])[places[1:] > 0]
+        is_constant = not (steps > 0).any() and not np.isnan(numbers).all()
         is_marked = column.position < max(key.position for key in own_keys) or is_headed_so(column)
+        are_places = not (steps == 0).any() and not ((numbers < 1) | (numbers > varying.distinct)).any()
+        is_order = are_places and (places.max() > 1 or is_marked)
         is_proved = is_of_raters and np.count_nonzero(places) >= _FEWEST_REPEATS and column.distinct > 1
         if is_constant and (is_marked or is_proved):
             found[column] = ABOUT_RATERS if is_of_raters else say("facts about the samples")
@@ -100,26 +101,38 @@ def without_doubtful(table: Table, own_keys: Sequence[Column], is_survey: bool) 
     """What is left looks like ratings. Where a header says otherwise and the values allow that, ask."""
     free = table.free
     plain = [column.position for column in free if not is_headed_so(column)]
+    if len(free) == 1 and surveys.is_called_ranks(free[0]):
+        raise table.ask_about_column(free[0], say("the column {title} may be ratings or ranks", title=free[0].title))
     if not plain or len(free) < 2:
         return table
     for column in free:
         hinted = words.hint(column.name)
-        if fold(column.name) == "rating" and len(own_keys) > 1:
+        if hinted == "rating" and len(own_keys) > 1 and (column is free[0] or fold(column.name) == "rating"):
             raise table.origin.error(
                 say("the column {title} may hold all the ratings, or be one of several", title=column.title),
                 say("give {setting} if it holds them all", setting=table.setting("column", column, "rating")),
                 say("give {setting} if the others are ratings too", setting=table.setting("column", column, DATA)),
                 kind=Question,
             )
+        if is_survey and _is_a_question_among_names(column, free):
+            raise table.ask_about_column(
+                column, say("the column {title} may be ratings or something else", title=column.title)
+            )
         if column.group or plain[0] <= column.position <= plain[-1]:
             continue
         values = len(np.unique(column.cells.numbers[column.cells.kinds == NUMBER]))
         if is_survey and values == 1 and hinted == "export":
             table = table.ignoring([column], NO_RATINGS)
-        elif values <= 2 or (is_survey and hinted == "background"):
+        elif values <= 2 or (hinted == "background" and (is_survey or not table.pointed)):
             problem = say("the column {title} may be ratings or something else", title=column.title)
             raise table.ask_about_column(column, problem)
     return table
+
+
+def _is_a_question_among_names(column: Column, columns: Sequence[Column]) -> bool:
+    if column.group or len(columns) < 4 or column not in (columns[0], columns[-1]):
+        return False
+    return len(column.name) > 10 + 2 * max(len(each.name) for each in columns if each is not column)
 
 
 def without_facts(table: Table, scale: Scale) -> Table:

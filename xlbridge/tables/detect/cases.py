@@ -68,16 +68,19 @@ def assign(table: Table, schema: Schema, clues: Clues) -> Table:
         return table.assign(table.free, DATA, say("a model may use it"))
     table = table.ignoring(labels, LABELS)
     if schema.data == "attribute":  # a design often has its mean ratings beside it
-        means = (
-            each
-            for each in table.free
-            if totals.statistic_of(each.name) and not has_categories(each) and not each.is_text
-        )
+        means = [each for each in table.free if totals.statistic_of(each.name) in ("mean", "median", "sd", "variance")]
+        means = [each for each in means if not each.is_text and not has_categories(each)]
+        if means and clues.options.get("bins") and not table.only:
+            problem = say("the column {title} may be an attribute or sum up ratings", title=means[0].title)
+            raise table.ask_about_column(means[0], problem)
         table = table.ignoring(means, totals.SUMMARY)
     for kind, reason in ((types.REMARK, REMARKS), (types.EMPTY, NOTHING)):
         table = table.ignoring((column for column in table.free if table.types[column.position] == kind), reason)
     for column in table.free:
         if words.hint(column.name) == "remark" and column.is_text and not table.only:
+            if column.distinct == 1:  # it tells no rows apart, so both readings give the same
+                table = table.ignoring([column], REMARKS)
+                continue
             raise table.ask_about_column(column, say("the column {title} may be data or remarks", title=column.title))
     return table.assign(table.free, DATA, say("its values vary as data does"))
 
@@ -89,9 +92,8 @@ def _is_label(table: Table, column: Column, schema: Schema, clues: Clues) -> boo
         return True
     if schema.data == "attribute":
         is_first = column is table.columns[0] and not clues.options.get("bins")
-        return kind == types.SEQUENCE or (
-            is_first and kind == types.NUMBER and size > 6 and are_codes(column.cells.numbers)
-        )
+        is_numbering = is_first and kind == types.NUMBER and size > 6 and are_codes(column.cells.numbers)
+        return is_numbering or kind == types.SEQUENCE or (kind == types.DATE and column.distinct == size > 2)
     if schema.data == "predictor" and kind == types.CATEGORY:
         return column.distinct > min(
             max(size / 2, 2), _MOST_LEVELS, max(size / 10, 30) if label_hint(column.name) else size
@@ -131,10 +133,11 @@ def _without_total(table: Table, response: Column) -> Table:
 def _with_decision(table: Table) -> Table:
     """The last column, unless it is no class and one header shows which is."""
     free = [column for column in table.with_role(None, DATA) if table.types[column.position] != types.REMARK]
+    free = [column for column in free if table.only or not table.is_given(column)]
+    free = [column for column in free if column.distinct > 1 or words.hint(column.name) != "remark"]
     *before, last = [column for column in free if not column.is_index] or table.columns
-    table = replace(
-        table, roles={at: role for at, role in table.roles.items() if at != last.position or role.value != DATA}
-    )
+    if table.role(last) == DATA:
+        table = replace(table, roles={at: role for at, role in table.roles.items() if at != last.position})
     headed = [column for column in before if words.hint(column.name, "decisions")]
     called_so = [column for column in headed if words.hint(column.name, "decisions") == "decision"]
     if not words.hint(last.name, "decisions") and len(before) > 1:
@@ -186,7 +189,8 @@ def _with_ticks_merged(table: Table) -> Table:
         if not heading or len(columns) < 2 or not all(map(holds_ticks, columns)):
             continue
         ticks = ticked(columns)
-        if ticks.sum(axis=0).max() > 1 or ticks.any(axis=0).mean() < 0.75:
+        # Under a merged cell, a row may lack its tick. Else that shows two attributes, as in has_roof and has_door.
+        if ticks.sum(axis=0).max() > 1 or ticks.any(axis=0).mean() < (0.75 if columns[0].group else 1):
             continue
         name, values = parts(columns[0])[0].strip(), text_column([parts(column)[1].strip() for column in columns])
         cells = Cells.of(np.where(ticks.any(axis=0), values[ticks.argmax(axis=0)], np.array(None)))

@@ -24,6 +24,7 @@ LAYOUTS = [
     ("choices", ("item_a", "item_b", "a_won"), ("ties", "count")),
     ("choices", ("item_a", "item_b", "b_won"), ("ties", "count")),
     ("choices", ("item_a", "item_b", "position"), ("count",)),
+    ("choices", ("item_a", "item_b", "loser"), ("ties", "count")),
     ("winners and losers", ("winner", "loser"), ("ties", "result", "count")),
     ("scores", ("item_a", "item_b", "score_a", "score_b"), ("count",)),
 ]
@@ -39,7 +40,8 @@ def fits(table: Table, schema: Schema, clues: Clues) -> bool:
 
 def assign(table: Table, schema: Schema, clues: Clues) -> Table:
     table = typed(rows.without_totals(table, {label_key(column.name) for column in table.columns}))
-    if not any(table.role(column) in schema.roles for column in table.columns) and (square := matrix.as_matrix(table)):
+    stated = table.with_role(*schema.roles)
+    if stated in ([], table.with_role("winner", "loser")[:1]) and (square := matrix.as_matrix(table)):
         return square
     found = table.by_roles(_with_roles, {"rater", *(role for _, needed, _ in LAYOUTS for role in needed)})
     if _layout(found) is None:
@@ -84,25 +86,29 @@ def _with_roles(table: Table) -> Table:
         return ((column, words.hint(column.name, section)) for column in ordered)
 
     take(by_header("comparisons"))
-    take(
-        (column, "rater")
-        for column in sorted(table.free, key=lambda each: not each.is_text)
-        if words.hint(column.name) == "rater"
-    )
+    raters = [column for column in table.free if words.hint(column.name) == "rater"]
+    take((column, "rater") for column in sorted(raters, key=lambda each: not each.is_text))
     take(_in_pairs(table))
     take(by_header("loose_comparisons"))
     take((column, "result") for column in table.free if fold(column.name) in ("result", "outcome"))
     if not table.find("item_a"):
-        take(_chosen_and_not(table), say("it holds the same items as the other column"))
+        take(_by_their_items(table), say("it holds the same items as the other column"))
     elif _layout(table) is None:
-        take((column, f"{side}_won") for column in table.free for side, rest in _sided(column) if _is_of(rest, "wins"))
+        take((column, _flag_of(side, rest)) for column in table.free for side, rest in _sided(column))
     return table
+
+
+def _flag_of(side: str, rest: list[str]) -> str | None:
+    """The role of a column such as 'A chosen' or 'A not chosen'."""
+    if _is_of(rest, "losses"):
+        return "b_won" if side == "a" else "a_won"
+    return f"{side}_won" if _is_of(rest, "wins") else None
 
 
 def _sided(column: Column) -> Iterator[tuple[str, list[str]]]:
     """The side that a word of the header names, as in 'Model A' or 'Home goals', with its other words."""
     parts = words_of(column.name)
-    if len(parts) == 1 and not parts[0].isascii():
+    if len(parts) == 1 and not parts[0].isascii() and not words.meaning("sides", parts[0]):
         parts = list(filter(None, (parts[0][:1], parts[0][1:])))
     for at, part in enumerate(parts):
         if side := words.meaning("sides", part):
@@ -127,10 +133,10 @@ def _in_pairs(table: Table) -> Iterator[tuple[Column, str]]:
         if sides.keys() in ({"a", "b"}, {"0", "a"})
     ]
     # Names come before numbers, and items before the long answers that they gave.
-    for rest, first, second in sorted(
-        pairs, key=lambda pair: (not pair[1].is_text, len(set(pair[1].cells[:_ROWS_SEEN].texts())))
-    ):
-        kind = next((kind for kind in ("wins", "score") if _is_of(rest, kind) and not first.is_text), "item")
+    pairs.sort(key=lambda pair: (not pair[1].is_text, len(set(pair[1].cells[:_ROWS_SEEN].texts()))))
+    for rest, first, second in pairs:
+        are_numbers = not first.is_text or outcomes.are_flags(first)
+        kind = next((kind for kind in ("wins", "score") if _is_of(rest, kind) and are_numbers), "item")
         if not table.find(f"{kind}_a") and not table.find(f"{kind}_b"):
             yield from ((first, f"{kind}_a"), (second, f"{kind}_b"))
 
@@ -140,24 +146,19 @@ def _share_items(one: Column, other: Column) -> bool:
     return len(first & second) * 4 >= min(len(first), len(second)) and one.is_text == other.is_text
 
 
-def _chosen_and_not(table: Table) -> Iterator[tuple[Column, str]]:
-    """Two columns of the same items, of which a header or the user says that one won or lost."""
-
-    def role(column: Column) -> str | None:
-        parts = words_of(column.name)
-        runs = ("".join(parts[at : at + size]) for size in (2, 1) for at in range(len(parts)))
-        found = (words.meaning(section, run) for run in runs for section in ("comparisons", "loose_comparisons"))
-        return table.role(column) or next((each for each in found if each in ("winner", "loser")), None)
-
+def _by_their_items(table: Table) -> Iterator[tuple[Column, str]]:
+    """Two columns of the same items. A third may say who won, or else a header or the user says which did."""
     columns = table.with_role(None, "winner", "loser")[:20]
     pairs = [pair for pair in combinations(columns, 2) if _share_items(*pair)]
-    for pair in pairs:
-        roles = list(map(role, pair))
-        if set(roles) == {"winner", "loser"} or (len(pairs) == 1 and any(map(table.is_given, pair))):
-            is_first = (
-                roles[0] == "winner" if table.is_given(pair[0]) or not table.is_given(pair[1]) else roles[1] == "loser"
-            )
-            yield from zip(pair, ("winner", "loser") if is_first else ("loser", "winner"), strict=True)
+    winner = table.find("winner")
+    if len(pairs) == 1 and winner and not any(map(table.role, pairs[0])) and outcomes.are_flags(winner):
+        yield from zip(pairs[0], ("item_a", "item_b"), strict=True)
+        return
+    for first, second in pairs:
+        roles = [table.role(column) or outcomes.side_of(column.name) for column in (first, second)]
+        if set(roles) == {"winner", "loser"} or (len(pairs) == 1 and any(map(table.is_given, (first, second)))):
+            is_first = roles[1] == "loser" if table.is_given(second) else roles[0] == "winner"
+            yield from zip((first, second), ("winner", "loser") if is_first else ("loser", "winner"), strict=True)
 
 
 def _without_headers(table: Table, found: Table) -> Table:
@@ -171,7 +172,7 @@ def _without_headers(table: Table, found: Table) -> Table:
             table = table.assign([column], role, say("its place, in a table with no headers"))
         return table.noting(say("The table has no headers, so its columns were read as {roles}.", roles=listed(roles)))
     _, needed, _ = max(
-        LAYOUTS[1:2] + LAYOUTS[5:] + LAYOUTS[:1],
+        LAYOUTS[1:2] + LAYOUTS[6:] + LAYOUTS[:1],
         key=lambda each: sum(bool(found.find(role)) for role in each[1]) / len(each[1]),
     )
     missing = [role for role in needed if not found.find(role)]
@@ -197,9 +198,8 @@ def _holds_its_role(table: Table, column: Column) -> bool:
     if role == "count" and header == "n" and len(numbers) > 2 and (np.diff(numbers) > 0).all():
         if are_serial(numbers):
             return False
-        raise _ask(
-            table, column, say("the column {title} may count the comparisons or number the rows", title=column.title)
-        )
+        problem = say("the column {title} may count the comparisons or number the rows", title=column.title)
+        raise _ask(table, column, problem)
     if role != "weight":
         return True
     if column.is_text or not column.cells.count(NUMBER):
@@ -210,11 +210,10 @@ def _holds_its_role(table: Table, column: Column) -> bool:
     given = numbers[(numbers > 0) & np.isfinite(numbers)]
     low, high = np.quantile(given, [0.1, 0.9]) if len(given) else (0, 0)
     if header in ("weight", "weights", "wt") and low > 10 and high < 4 * low:
-        raise _ask(
-            table,
-            column,
-            say("the column {title} may say how much each row counts, or how heavy something is", title=column.title),
+        problem = say(
+            "the column {title} may say how much each row counts, or how heavy something is", title=column.title
         )
+        raise _ask(table, column, problem)
     return True
 
 

@@ -1,7 +1,6 @@
 """Which word is at which end of each adjective's scale."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 
 from xlbridge.core.messages import say
 from xlbridge.core.text import listed, quoted
@@ -17,38 +16,50 @@ Pair = tuple[str, str]
 
 def find(
     adjectives: Sequence[str], tables: Sequence[Table], scale: Scale, poles: Sequence[Pair], high: Mapping[str, str]
-) -> list[Ends]:
-    """`poles` is what `--poles` gave, and `high` has the side of each name in `--high`, or of '' for all."""
+) -> tuple[list[Ends], set[str]]:
+    """The ends, and the adjectives whose answers in words were numbered from the other end.
+
+    `poles` is what `--poles` gave, and `high` has the side of each name in `--high`, or of '' for all.
+    """
     origin = Origin(tables[0].origin.file if tables else "")
     own = dict(zip(adjectives, pairs.split_all(adjectives), strict=True))
     named = _named(own, poles, origin)
     unnamed = {adjective: pair for adjective, pair in own.items() if pair and adjective not in named}
     sides = _stated_sides(unnamed, high, origin)
-    shown = {
-        adjective: side
-        for adjective, pair in unnamed.items()
-        if adjective not in sides and (side := scale_keys.high_side(tables, pair, scale))
+    stated = {adjective: Entry.stated(pair, "poles") for adjective, pair in named.items()}
+    stated |= {name: Entry.stated(_low_first(unnamed[name], side), "high") for name, side in sides.items()}
+    entries = _guessed({name: pair for name, pair in unnamed.items() if name not in sides}, tables, scale) | stated
+    if scale.words and "*" not in scale.words[0]:
+        entries = dict.fromkeys(own, Entry.stated((scale.words[0], scale.words[-1]), "levels")) | entries
+    found = []
+    for adjective in own:
+        entry = entries.get(adjective, Entry((None, None), say("nothing names the ends")))
+        low_word, high_word = entry.value
+        found.append(Ends(adjective, scale.low, scale.high, low_word, high_word, entry.reason, entry.given))
+    return found, {
+        name for name, entry in stated.items() if scale_keys.by_answers(tables, entry.value, scale) == "left"
     }
 
-    def of(adjective: str, pair: Pair | None) -> Ends:
-        ends = Ends(adjective, scale.low, scale.high, None, None, say("nothing names the ends"))
-        if adjective in named:
-            entry = Entry.stated(named[adjective], "poles")
-        elif pair is None and scale.words and "*" not in scale.words[0]:
-            entry = Entry.stated((scale.words[0], scale.words[-1]), "levels")
-        elif pair is None:
-            return ends
-        elif adjective in sides:
-            entry = Entry.stated(pair[::-1] if sides[adjective] == "left" else pair, "high")
-        elif side := shown.get(adjective):
-            entry = Entry(pair[::-1] if side == "left" else pair, say("the file's own key says so"))
-        elif set(shown.values()) == {"left"}:
-            entry = Entry(pair[::-1], say("the file's key says so of the other pairs"))
-        else:
-            entry = Entry(pair, say("the right-hand word is usually the high end"))
-        return replace(ends, low_word=entry.value[0], high_word=entry.value[1], reason=entry.reason, given=entry.given)
 
-    return [of(adjective, pair) for adjective, pair in own.items()]
+def _low_first(pair: Pair, high_side: str) -> Pair:
+    return (pair[1], pair[0]) if high_side == "left" else pair
+
+
+def _guessed(own: Mapping[str, Pair], tables: Sequence[Table], scale: Scale) -> dict[str, Entry]:
+    answered = {adjective: scale_keys.by_answers(tables, pair, scale) for adjective, pair in own.items()}
+    keyed = {name: scale_keys.by_key(tables, pair, scale) for name, pair in own.items() if not answered[name]}
+    found = {}
+    for adjective, pair in own.items():
+        if side := answered[adjective]:
+            reason = say("the answers hold these words")
+        elif side := keyed[adjective]:
+            reason = say("the file's own key says so")
+        elif set(keyed.values()) - {None} == {"left"}:
+            side, reason = "left", say("the file's key says so of the other pairs")
+        else:
+            side, reason = "right", say("the right-hand word is usually the high end")
+        found[adjective] = Entry(_low_first(pair, side), reason)
+    return found
 
 
 def _named(own: Mapping[str, Pair | None], poles: Sequence[Pair], origin: Origin) -> dict[str, Pair]:

@@ -14,7 +14,7 @@ from xlbridge.tables.cells import TEXT
 from xlbridge.tables.column import Column
 from xlbridge.tables.detect import marks, rows, totals, words
 from xlbridge.tables.detect.columns import typed
-from xlbridge.tables.names import fold, stem
+from xlbridge.tables.names import fold, stem, words_of
 from xlbridge.tables.reading import DATA, Entry
 from xlbridge.tables.schema import Clues
 from xlbridge.tables.table import Table
@@ -112,12 +112,21 @@ def _refuse_other_layouts(table: Table) -> None:
         )
 
 
+def _speaks_of_points(label: str) -> bool:
+    return role_hint(label) == "correct" or (
+        role_hint(label) == "background" and _topic(label, "correct") != fold(label)
+    )
+
+
+def _topic(header: str, *roles: str) -> str:
+    """A header less its words for these roles: 'Quiz - Max Points' gives 'quiz'."""
+    return "".join(word for word in words_of(header) if role_hint(word) not in roles)
+
+
 def _without_row_of_maxima(table: Table, clues: Clues) -> tuple[Table, dict[int, float], bool]:
     """The table less a row such as 'Points possible', what that says by position, and whether it may be best scores."""
     labels = {at: table.row_label(at) for at in rows.edges(table) if table.rows[at] not in table.kept}
-    called = [
-        at for at, text in labels.items() if role_hint(text) == "max" or (at == 0 and role_hint(text) == "correct")
-    ]
+    called = [at for at, text in labels.items() if role_hint(text) == "max" or (at == 0 and _speaks_of_points(text))]
     if not called:
         return table, {}, False
     is_plain = np.array([role_hint(column.name) not in (*_ABOUT_STUDENTS, "background") for column in table.columns])
@@ -131,7 +140,8 @@ def _without_row_of_maxima(table: Table, clues: Clues) -> tuple[Table, dict[int,
         is_apart = (students > at).all() or (students < at).all()
         if not is_apart or np.mean((best > numbers[at])[~np.isnan(numbers[at])].tolist() or [1]) > 0.25:
             continue  # a student, since the others do better
-        if (numbers[at] > 1).any() or rows.lacks_words(table, at, called):
+        is_a_name = words.meaning("people", labels[at]) and (numbers[at] % 5 > 0).any()
+        if ((numbers[at] > 1).any() and not is_a_name) or rows.lacks_words(table, at, called):
             found.append(at)
         elif not totals.statistic_of(labels[at]):
             raise table.ask_about_row(at, say_later("{cell}, {value}, may be a student or may give the full marks"))
@@ -146,19 +156,27 @@ def _without_row_of_maxima(table: Table, clues: Clues) -> tuple[Table, dict[int,
 
 
 def _with_columns_of_maxima(table: Table) -> Table:
-    """'Quiz - Max Points' gives the full marks of 'Quiz'."""
-    for score, most in pairwise(table.with_role(None, DATA)):
-        rest = most.name.removeprefix(score.name) if most.name.startswith(score.name) else most.name
-        is_above = marks.are_scores(most) and not (score.cells.numbers > most.cells.numbers).any()
-        if (
-            role_hint(rest.strip(" -()（）") or most.name) == "max"
-            and is_above
-            and (rest != most.name or most.distinct == 1)
-            and marks.are_scores(score)
-        ):
+    """'Quiz - Max Points' gives the full marks of 'Quiz', and a plain 'Max' those of the column before it."""
+    columns = [column for column in table.with_role(None, DATA, "max") if marks.are_scores(column)]
+    if not any(_may_be_maxima(table, column) for column in columns):
+        return table
+    topics = {column: _topic(f"{column.group} {column.name}", "max", "correct") for column in columns}
+    scores = [column for column in columns if not _may_be_maxima(table, column)]
+    for most in (column for column in columns if column not in scores):
+        before = [column for column in scores if column.position < most.position][-1:]
+        named = [column for column in scores if topics[column] == topics[most] != ""]
+        is_plain = most.distinct == 1 and (most.cells.numbers[0] > 1 or len(columns) - len(scores) > 1)
+        score = next(iter(named or (before if table.is_given(most) or (is_plain and not topics[most]) else [])), None)
+        if score and (table.is_given(most) or not (score.cells.numbers > most.cells.numbers).any()):
+            score = replace(score, label=score.group) if score.group and role_hint(score.name) == "correct" else score
             table = table.replacing([marks.with_maximum(score, most.cells.numbers.astype(float))])
-            table = table.assign([most], "max", say("it is never below the scores before it"))
+            table = table.assign([most], "max", say("it is never below its scores"))
     return table
+
+
+def _may_be_maxima(table: Table, column: Column) -> bool:
+    parts = [column.name, *words_of(column.name), column.name[-2:]]
+    return table.role(column) == "max" or (not table.is_given(column) and "max" in map(role_hint, parts))
 
 
 def _with_items(

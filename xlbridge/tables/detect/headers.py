@@ -2,12 +2,12 @@
 
 import re
 from dataclasses import dataclass
-from itertools import accumulate, takewhile
+from itertools import accumulate, pairwise, takewhile
 
 import numpy as np
 
 from xlbridge.core.messages import say
-from xlbridge.tables.cells import DATE, EMPTY, NUMBER, TEXT
+from xlbridge.tables.cells import DATE, EMPTY, NUMBER, TEXT, Cells
 from xlbridge.tables.grid import Grid
 
 _QUALTRICS_JSON = re.compile(r"""\{["']ImportId""")
@@ -73,11 +73,21 @@ def _qualtrics(ids: list[str], texts: list[str]) -> tuple[list[str], list[str]]:
 def _continues_header(grid: Grid, texts: list[str]) -> bool:
     """Whether the second row holds sub-headings: words with no label before them, some under no heading."""
     head, row, body = grid.cells[0], grid.cells[1], grid.cells.kinds[2 : 2 + _ROWS_SEEN]
-    if head.count(NUMBER) > head.count(TEXT) or row.count(NUMBER, DATE) or not row.count(TEXT):
+    if head.count(NUMBER) > head.count(TEXT) or row.count(DATE):
+        return False
+    if row.count(NUMBER) and not _numbers_sub_headings(head, row):
         return False
     has_no_label = row.kinds[0] == EMPTY and (body[:, 0] != EMPTY).all()
     fills_gaps = ((head.kinds == EMPTY) & (row.kinds != EMPTY)).any()
-    return bool(has_no_label and (fills_gaps or np.isin(texts, _SURVEYMONKEY_PLACEHOLDERS).any()))
+    repeats = any(one == other != "" for one, other in pairwise(head.texts())) and len(set(texts)) > 2
+    return bool(has_no_label and (fills_gaps or repeats or np.isin(texts, _SURVEYMONKEY_PLACEHOLDERS).any()))
+
+
+def _numbers_sub_headings(head: Cells, row: Cells) -> bool:
+    """Whether a row counts 1, 2, 3 under each of two or more merged cells."""
+    starts = np.flatnonzero(head.kinds[1:] != EMPTY)
+    runs = np.split(row.numbers[1:], starts)[1:]
+    return len(runs) > 1 and all(len(run) > 1 and (run == np.arange(len(run)) + 1).all() for run in runs)
 
 
 def _two_rows(upper: list[str], lower: list[str]) -> tuple[list[str], list[str]]:

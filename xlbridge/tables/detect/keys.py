@@ -38,9 +38,10 @@ def candidates(table: Table, scale: Scale) -> list[Column]:
     """The columns whose values show that they are labels: words and numberings before the ratings, or so headed."""
     found, is_leading = [], True
     kin = family([column.name for column in table.free])
+    before_words = _numbered_and_named(table)
     for column in table.free:
         is_kin = kin is not None and stem(column.name) == kin and (column is not table.columns[0] or bool(kin))
-        if column.is_index:
+        if column.is_index or column in before_words:
             is_label = True
         elif is_leading and not is_kin:
             is_label = _is_leading_label(table, column, scale, kin)
@@ -53,6 +54,15 @@ def candidates(table: Table, scale: Scale) -> list[Column]:
         if is_label:
             found.append(column)
     return found
+
+
+def _numbered_and_named(table: Table) -> list[Column]:
+    """Raters' numbers and then samples' names, or the other way round, which together tell the rows apart."""
+    both = list(table.columns[:2])
+    if len(table.columns) < 3 or both[0].is_text or not is_wordy(both[1]) or table.columns[2].is_text:
+        return []
+    size = len(table.rows)
+    return both if max(each.distinct for each in both) < size == _count(both, size) else []
 
 
 def _is_leading_label(table: Table, column: Column, scale: Scale, kin: str | None) -> bool:
@@ -133,7 +143,8 @@ def _with_coded(table: Table, keys: list[Column], labels: list[Column]) -> list[
         cells = np.prod([column.distinct for column in (*keys, *more)])
         hints = {hint(each.name) for each in (*keys, *more)}
         is_headed = all(column in headed for column in more) and len(hints) == len(keys) + len(more)
-        is_proved = size >= 0.75 * cells and size >= (6 if keys or set(more) & set(headed) else 12)
+        fewest = 6 if keys or set(more) & set(headed) else 8 if size == cells else 12
+        is_proved = size >= max(0.75 * cells, fewest)
         if (is_headed or (is_proved and min(column.distinct for column in more) > 1)) and _count(
             [*keys, *more], size
         ) == size:

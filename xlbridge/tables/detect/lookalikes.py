@@ -4,7 +4,7 @@ from collections import Counter
 
 import numpy as np
 
-from xlbridge.core.errors import Question
+from xlbridge.core.errors import InputError, Question
 from xlbridge.core.messages import Setting, say
 from xlbridge.tables.detect import surveys, words
 from xlbridge.tables.names import family, stem
@@ -24,6 +24,12 @@ def check_raters(table: Table, scale: Scale) -> None:
     are_numbered = family(names) is not None
     if all(names) and len(raters) == scale.points and not are_numbered and len(table.rows) > 2:
         _refuse_counts(table)
+    if len(raters) > 3 and 2 < len(table.rows) <= scale.points:
+        lines = np.array([column.cells.numbers for column in raters])
+        if surveys.share_of_ranks(lines, 3) == 1 and (lines != lines[0]).any():
+            raise _ranks(
+                table, say("each column has 1, 2, 3 and so on once, so these may be ranks rather than ratings")
+            )
     for column in raters:
         is_odd = len(names) > 3 and are_numbered and stem(column.name) is None
         is_overall = words.meaning("ends", column.name) == "overall"
@@ -48,10 +54,10 @@ def _refuse_counts(table: Table) -> None:
 def check_samples(table: Table) -> None:
     """For a table whose columns are samples. A ranking's 1 is the best, so it would give the opposite advice."""
     if not table.only and not table.pointed and surveys.is_ranking(table.data):
-        columns = Setting("use", f"{table.data[0].letter}:{table.data[-1].letter}")
-        raise table.origin.error(
-            say("each row has 1, 2, 3 and so on once, so these may be ranks rather than ratings"),
-            say("give a table of ratings"),
-            say("give {setting} if these are ratings", setting=columns),
-            kind=Question,
-        )
+        raise _ranks(table, say("each row has 1, 2, 3 and so on once, so these may be ranks rather than ratings"))
+
+
+def _ranks(table: Table, problem: str) -> InputError:
+    columns = Setting("use", f"{table.data[0].letter}:{table.data[-1].letter}")
+    remedy = say("give {setting} if these are ratings", setting=columns)
+    return table.origin.error(problem, say("give a table of ratings"), remedy, kind=Question)

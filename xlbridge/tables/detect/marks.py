@@ -107,9 +107,10 @@ def of_export(table: Table) -> tuple[str, list[Column]] | None:
     """The tool that wrote a quiz's export, and its columns of scores. In another language it is known by its shape."""
     columns = table.with_role(None, "data")
     found = {tool: _beside_answers(table, tool) for tool in _BESIDE_ANSWERS}
-    found |= {
-        tool: [column for column in columns if pattern.fullmatch(column.name)] for tool, pattern in _BY_HEADER.items()
-    }
+    marked = [column for column in columns if column.label and not words.hint(column.label, "classroom")]
+    for tool, pattern in _BY_HEADER.items():  # among other headers with full marks, these are only typed so
+        if all(pattern.fullmatch(column.name) for column in marked):
+            found[tool] = [column for column in columns if pattern.fullmatch(column.name)]
     # Canvas heads each score with its full marks, after the column of answers.
     found["Canvas"] = [
         replace(with_maximum(score, float(most)), label=question[1])

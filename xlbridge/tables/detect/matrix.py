@@ -1,5 +1,6 @@
 """A square matrix of wins, known by having the same labels down its side as along its top."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -7,9 +8,9 @@ import numpy as np
 from xlbridge.core.arrays import text_column
 from xlbridge.core.messages import say
 from xlbridge.tables.cells import NUMBER, Cells
-from xlbridge.tables.detect import totals, words
+from xlbridge.tables.detect import outcomes, totals, words
 from xlbridge.tables.detect.columns import REMARKS
-from xlbridge.tables.names import loose_key, words_of
+from xlbridge.tables.names import loose_key
 from xlbridge.tables.reading import DATA, Entry
 from xlbridge.tables.table import Table
 
@@ -21,30 +22,25 @@ def as_matrix(table: Table) -> Table | None:
     first, across = table.columns[0], {loose_key(column.name) for column in table.columns}
 
     def is_mirrored(down: list[str]) -> bool:
-        return (
-            len(across.intersection(map(loose_key, down)) - {""}) >= max(2, len(down) / 2)
-            and len(set(down)) > len(down) - 2
-        )
+        shared = across.intersection(map(loose_key, down)) - {""}
+        return len(shared) >= max(2, len(down) / 2) and len(set(down)) > len(down) - 2
 
     if is_mirrored(table.margin_texts):
         table = _with_labels(table, table.margin_texts)
-    elif not is_mirrored(first.cells.texts()) or (
-        len(table.columns) > 2 and all(each.is_text for each in table.columns[1:3])
-    ):
+    elif not is_mirrored(first.cells.texts()) or all(each.is_text for each in table.columns[1:3]):
         if not _is_bare_square(table):
             return None
         numbers = [str(number) for number in range(1, len(table.rows) + 1)]
         table = table.replacing(replace(column, name=name) for column, name in zip(table.columns, numbers, strict=True))
-        table = _with_labels(table, numbers).noting(
-            say("The matrix has no labels, so its items are numbered from the top.")
-        )
+        note = say("The matrix has no labels, so its items are numbered from the top.")
+        table = _with_labels(table, numbers).noting(note)
     labels = table.columns[0]
-    corner = words.meaning("comparisons", "".join(words_of(labels.name)[:1]))
-    if corner == "loser":
+    if table.with_role("winner", "loser") not in ([], [labels]):
+        return None
+    corner = outcomes.side_of(re.split(r"[\\＼/／]", labels.name)[0])
+    if corner == "loser" and not table.is_given(labels):
         table = table.noting(say("As its corner says {title}, each column's item beat the row's.", title=labels.title))
-    table = _without_margins(
-        table.assign([labels], "loser" if corner == "loser" else "winner", say("its names head the columns too"))
-    )
+    table = _without_margins(table.assign([labels], corner or "winner", say("its names head the columns too")))
     table = table.assign(table.free, DATA, say("its header names a row too"))
     return table.stating(layout=Entry("matrix", say("the rows and the columns have the same names")))
 
@@ -61,10 +57,8 @@ def _is_bare_square(table: Table) -> bool:
     if any(column.name for column in table.columns) or len(table.rows) != len(table.columns) or len(table.rows) < 2:
         return False
     diagonal = np.array([column.cells.numbers[at] for at, column in enumerate(table.columns)], float)
-    return all((column.cells.kinds <= NUMBER).all() for column in table.columns) and set(np.nan_to_num(diagonal)) <= {
-        0,
-        0.5,
-    }
+    are_numbers = all((column.cells.kinds <= NUMBER).all() for column in table.columns)
+    return are_numbers and set(np.nan_to_num(diagonal)) <= {0, 0.5}
 
 
 def _without_margins(table: Table) -> Table:
@@ -72,28 +66,27 @@ def _without_margins(table: Table) -> Table:
     labels = table.columns[0]
     rows = {loose_key(text): at for at, text in enumerate(labels.cells.texts())}
     columns = {loose_key(column.name): column for column in table.with_role(None, DATA)}
-    called = {
-        name for name in {*rows, *columns} if totals.statistic_of(name) or words.meaning("matrix", name) == "margin"
-    }
-    wins = np.nan_to_num(
-        np.array([column.cells.numbers for name, column in columns.items() if name not in called], float)
-    )
-    is_item = np.array([loose_key(text) not in called for text in labels.cells.texts()])
+    numbers = {name: np.nan_to_num(column.cells.numbers.astype(float)) for name, column in columns.items()}
+    both = [name for name in rows if name in columns]
+
+    def sums_up(name: str) -> bool:
+        """Whether its column and its row, of which it may lack one, add up the items before it."""
+        items = both[: both.index(name)] if name in both else both
+        wins = np.array([numbers[each][[rows[other] for other in items]] for each in items])
+        lines = [(numbers[name][[rows[each] for each in items]], wins)] if name in columns else []
+        lines += [(np.array([numbers[each][rows[name]] for each in items]), wins.T)] if name in rows else []
+        return len(items) > 2 and all(totals.is_sum(line, others, 2) for line, others in lines)
 
     def is_margin(name: str) -> bool:
-        if name not in rows or name not in columns:
+        is_called_so = totals.statistic_of(name) or words.meaning("matrix", name) == "margin"
+        if is_called_so and (name not in both or ((own := numbers[name][rows[name]]) > 0.5 and own != 50)):
             return True
-        own = np.nan_to_num(columns[name].cells.numbers.astype(float))
-        return bool(own[rows[name]] > 0.5 and own[rows[name]] != 50) or (
-            totals.is_sum(own[is_item], wins[:, is_item], 2)
-            and totals.is_sum(wins[:, rows[name]], wins[:, is_item].T, 2)
-        )
+        return bool(is_called_so or name not in both[:-1]) and sums_up(name)
 
-    margins = set(filter(is_margin, called))
+    margins = set(filter(is_margin, {*rows, *columns}))
     remarks = [
         column for name, column in columns.items() if name not in rows and words.hint(name) in ("remark", "note")
     ]
-    table = table.ignoring(remarks, REMARKS).ignoring(
-        (columns[name] for name in margins & columns.keys()), totals.SUMMARY
-    )
+    table = table.ignoring(remarks, REMARKS)
+    table = table.ignoring((columns[name] for name in margins & columns.keys()), totals.SUMMARY)
     return table.leaving_out([rows[name] for name in margins & rows.keys()], totals.SUMMARY)

@@ -2,27 +2,18 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 
-from xlbridge.core.arrays import text_column
-from xlbridge.core.messages import say
 from xlbridge.core.numerals import narrow
-from xlbridge.tables.cells import Cells
-from xlbridge.tables.column import Column
-from xlbridge.tables.detect import keys, words
-from xlbridge.tables.names import fold
-from xlbridge.tables.reading import DATA
-from xlbridge.tables.table import Table
+from xlbridge.tables.detect import words
 
 # The clearer separator wins, so that "old-fashioned - modern" splits in the right place.
-_CLEAR = (r"\s*(?:<->|<=>|[↔⇔←→]+)\s*", r"\s+(?:[-–—/]|vs\.?)\s+", r"[–—－―−〜～]", r"-")
+_CLEAR = (r"\s*(?:<->|<=>|[↔⇔←→]+)\s*", r"\s+(?:[-–—/]|vs\.?)\s+", r"[–—－―−〜～]", r"(?<=[a-z]):(?=[a-z])", r"-")
 # These join one name too, as in Bolero_E or 山田・太郎. After katakana, ー only makes a vowel long.
 _WEAK = (r"(?<![ァ-ヶ])ー", r"[/／]", r"[・·]", r"_")
 _ANY_SEPARATOR = re.compile(rf"[^\W\d](?:{'|'.join(_CLEAR)}|/)[^\W\d]")
 _COMPOUND = re.compile(
     rf"(?!un)\w+-({words.any_of('ends', 'compound_end')})|({words.any_of('ends', 'compound_start')})-\w+", re.IGNORECASE
 )
-_LONGEST_ADJECTIVE = 25
 
 
 def split(adjective: str, weakly: bool = False) -> tuple[str, str] | None:
@@ -58,25 +49,3 @@ def root(word: str) -> str:
     return re.sub(
         rf"(?:(?<=..)|(?<=[^ぁ-ん]))({words.any_of('ends', 'adjective_ending')})$", "", narrow(word).casefold()
     )
-
-
-def with_both_words(table: Table) -> Table:
-    """As on a paper form: a row has one adjective before its ratings, and the opposite after them."""
-    wordy = list(filter(keys.is_wordy, table.with_role(None, "adjective", "opposite")))
-    rated = [column.position for column in table.with_role(None, DATA) if not column.is_text]
-    before = [column for column in wordy if rated and column.position < rated[0]]
-    left = table.find("adjective") or next(reversed(before), None)
-    right = table.find("opposite") or table.columns[-1]
-    if not left or right is left or right not in wordy or not (table.is_given(right) or _are_opposite(left, right)):
-        return table
-    both = Cells.of(text_column(list(map(joined, left.cells.texts(), right.cells.texts()))))
-    reason = say("the two words of a pair stand on either side of its ratings")
-    return table.replacing([replace(left, cells=both)]).assign([right], "opposite", reason)
-
-
-def _are_opposite(left: Column, right: Column) -> bool:
-    is_headed_so = [words.meaning("ends", column.name) for column in (left, right)] == ["left", "right"]
-    is_unheaded = not right.name or fold(right.name) == fold(left.name) or words.hint(right.name) == "adjective"
-    is_full = bool(right.cells.kinds.all()) and right.distinct == left.distinct
-    is_short = max(map(len, right.cells.texts())) < _LONGEST_ADJECTIVE
-    return is_full and is_short and words.hint(left.name) not in ("sample", "rater") and (is_headed_so or is_unheaded)

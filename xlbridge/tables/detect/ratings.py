@@ -9,7 +9,7 @@ from xlbridge.core.text import listed, quoted
 from xlbridge.tables import column_types as types
 from xlbridge.tables.cells import NUMBER, TEXT
 from xlbridge.tables.column import Column
-from xlbridge.tables.detect import axes, bystanders, keys, lookalikes, pairs, rows, surveys, totals, worded, words
+from xlbridge.tables.detect import axes, bystanders, keys, lookalikes, paper_forms, rows, surveys, totals, worded, words
 from xlbridge.tables.detect.columns import LABELS, typed
 from xlbridge.tables.names import family
 from xlbridge.tables.reading import DATA, Entry
@@ -47,7 +47,7 @@ def assign(table: Table, schema: Schema, clues: Clues) -> Table:
         table = replace(table.with_entry(rating, Entry.stated(DATA, "column")), only="column")
     is_survey = surveys.is_export(table) and clues.options.get("raters_in") != "columns"
     table = _with_answers(surveys.with_grids(table) if is_survey else table, scale, is_survey)
-    table, own_keys = _with_keys(pairs.with_both_words(table), scale, is_survey)
+    table, own_keys = _with_keys(paper_forms.with_both_words(table, scale), scale, is_survey)
     table = bystanders.without_others(table, scale, is_survey)
     table = totals.without_total_columns(table, table.with_role(None, DATA))
     table = bystanders.without_background(table, own_keys)

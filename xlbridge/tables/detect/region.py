@@ -65,11 +65,13 @@ def find_table(
         Column(head.names[at], head.groups[at], position, grid.cells[body, at], grid.rows[body], grid.origin)
         for at, position in enumerate(grid.columns.tolist())
     )
+    if head.rows > 1:
+        lines = zip(*(grid.cells[row].texts() for row in range(min(head.rows, len(grid.rows)))), strict=True)
+        columns = tuple(replace(column, heads=own) for column, own in zip(columns, lines, strict=True))
     heads = [*([int(grid.rows[0]) - 1] if head.has_row_above else []), *grid.rows[: head.rows].tolist()]
     why = Entry.stated(None, "header") if header is not None else place if stated else Entry(None, head.reason)
-    table = Table(
-        columns, grid.rows[body], grid.origin, grid.cells[0], int(grid.rows[0]), notes=_notes(whole, grid, is_skipped)
-    )
+    notes = _notes(whole, grid, is_skipped)
+    table = Table(columns, grid.rows[body], grid.origin, grid.cells[0], int(grid.rows[0]), notes=notes)
     table = table.stating(range=place, header_rows=replace(why, value=tuple(row + 1 for row in heads)))
     table = _with_surroundings(table, whole, ~np.isin(whole.rows, [*heads, *grid.rows.tolist()]), is_skipped)
     if area is None:

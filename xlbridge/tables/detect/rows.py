@@ -94,11 +94,8 @@ def _without_repeated_headers(table: Table) -> Table:
     rows = [at for at in found if all(fold(label(column.cells.values[at])) == fold(column.name) for column in headed)]
     names = {column.name for column in headed}
     comes_alone = rows and sum(_holding(column, names).sum() for column in headed[:3]) > len(rows) * len(headed[:3])
-    if (
-        comes_alone
-        and not all(words.hint(name) or words.hint(name, "comparisons") for name in names)
-        and len(headed) <= 3
-    ):
+    are_headers = all(words.hint(name) or words.hint(name, "comparisons") for name in names)
+    if comes_alone and not are_headers and len(headed) <= 3:
         return table  # the first row was no header, and these are cases like it
     return table.leaving_out(rows, say("the header again"))
 
@@ -156,6 +153,7 @@ def without_totals(table: Table, spared: Collection[str] = (), of_people: bool =
 def _may_sum_up(table: Table, at: int) -> bool:
     """A case has words in other columns too, and a name that many rows share is a category, such as Average."""
     worded = [column for column in table.columns if column.cells.kinds[at] == TEXT]
+    worded[1:] = [column for column in worded[1:] if words.meaning("matrix", str(column.cells.values[at])) != "margin"]
     if len(worded) != 1:
         return not worded
     return (

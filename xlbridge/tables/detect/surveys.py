@@ -1,12 +1,14 @@
 """Ratings as survey tools export them: a row a respondent, and a column a question or a row of a grid."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import replace
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 import numpy as np
 
+from xlbridge.core.arrays import Array
 from xlbridge.core.messages import say
 from xlbridge.tables import column_types as types
 from xlbridge.tables.cells import NUMBER, label_key
@@ -36,6 +38,7 @@ _COMMENT = re.compile(r"other|comment|その他|기타", re.IGNORECASE)
 _MOMENT = re.compile(r"\d+[-/.] ?\d+[-/.] ?\d+\D+(?!00:00:00)\d\d?[:.]\d\d.*")
 _LAST_WORD = re.compile(r"[^\s、。:：ぁ-ん]*\s?$")
 _REST_OF_A_WORD = re.compile(r"^[^\W\d_ぁ-ん가-힣]+")  # as 'er' in Alder and Elder
+_RANK = re.compile(rf"(?<![a-z])({words.any_of('ends', 'rank')})(?![a-z])", re.IGNORECASE)
 _FEWEST_RANKS = 12
 
 
@@ -114,7 +117,7 @@ def grids_of(table: Table) -> list[list[Column]]:
     """The columns with no role yet, by the question over them."""
     found: dict[str, list[Column]] = {}
     for column in table.free:
-        found.setdefault(column.group, []).append(column)
+        found.setdefault(column.group or (RANKS if is_called_ranks(column) else ""), []).append(column)
     return [grid for question, grid in found.items() if question and len(grid) > 1]
 
 
@@ -122,8 +125,9 @@ def without_other_questions(table: Table, rated: Sequence[Column], is_survey: bo
     """Where there are grids of ratings, all else is another question: single ones, tick boxes and rankings."""
     grids = [grid for grid in grids_of(table) if not set(grid).isdisjoint(rated)]
     plain = [grid for grid in grids if not _is_ticked(grid) and not is_ranking(grid)]
-    if plain:
-        table = table.ignoring((column for grid in grids if is_ranking(grid) for column in grid), RANKS)
+    ranks = [column for grid in grids if is_ranking(grid) for column in grid]
+    if plain or (not any(column.group for column in table.free) and set(rated) - set(ranks)):
+        table, grids = table.ignoring(ranks, RANKS), [grid for grid in grids if grid[0] not in ranks]
     if not is_survey and len(plain) in (0, len(grids)):
         return table
     if grids:
@@ -135,8 +139,28 @@ def without_other_questions(table: Table, rated: Sequence[Column], is_survey: bo
         }
     else:  # among the names of samples, a question such as 'Which year are you in?' is none
         chosen = {column for column in rated if not column.name.endswith(("?", "？"))}
-        chosen = chosen if len(chosen) * 2 > len(rated) else set(rated)
+        chosen = _worded_alike(rated) or (chosen if len(chosen) * 2 > len(rated) else set(rated))
     return table.ignoring((column for column in table.free if column not in chosen), OTHER_QUESTION)
+
+
+def _worded_alike(rated: Sequence[Column]) -> set[Column]:
+    """The run of questions that ask the same of each sample, if most do."""
+    wordings = Counter(_wording(both) for both in pairwise(column.name for column in rated))
+    start, end = max(filter(any, wordings), key=wordings.__getitem__, default=("", ""))
+    alike = [
+        at
+        for at, name in enumerate(column.name for column in rated)
+        if len(_shared_start([start, name]) + _shared_start([end[::-1], name[::-1]])) * 2 > len(start + end)
+    ]
+    return set(rated[alike[0] : alike[-1] + 1]) if len(alike) > max(len(rated) / 2, 2) else set()
+
+
+def _wording(titles: Sequence[str]) -> tuple[str, str]:
+    """What the titles have before and after their samples' names, if that is a sentence."""
+    start, end = _shared_start(titles), _shared_start([title[::-1] for title in titles])[::-1]
+    end = _REST_OF_A_WORD.sub("", end)
+    is_a_sentence = len(start + end) > 20 or (len(end) > 4 and not end.isascii()) or end.endswith(("?", "？"))
+    return (start, end) if is_a_sentence and len(set(titles)) > 1 else ("", "")
 
 
 def _is_ticked(grid: Sequence[Column]) -> bool:
@@ -146,14 +170,24 @@ def _is_ticked(grid: Sequence[Column]) -> bool:
     return bool(is_empty.any()) and any((is_empty | (numbers == tick)).all() for tick in (1, np.arange(len(grid)) + 1))
 
 
+def is_called_ranks(column: Column) -> bool:
+    return bool(_RANK.search(f"{column.group} {column.name}"))
+
+
 def is_ranking(grid: Sequence[Column]) -> bool:
-    """Whether each row has 1, 2, 3 and so on once each, in more rows than chance would explain."""
-    if len(grid) < 3:
-        return False
-    ordered = np.sort(np.column_stack([column.cells.numbers[:200] for column in grid[:200]]).astype(float), axis=1)
-    given = ~np.isnan(ordered)
-    is_in_place = ordered == np.arange(ordered.shape[1]) + 1
-    return bool(given[:, 2].any() and given.sum() >= _FEWEST_RANKS and is_in_place[given].all())
+    """Whether the rows have 1, 2, 3 and so on once each, in more of them than chance would explain."""
+    numbers = np.column_stack([column.cells.numbers[:200] for column in grid[:200]])
+    if all(map(is_called_ranks, grid)):
+        return share_of_ranks(numbers) > 0.5
+    return len(grid) > 2 and int((numbers > 0).sum()) >= _FEWEST_RANKS and share_of_ranks(numbers, 3) >= 0.9
+
+
+def share_of_ranks(numbers: Array, fewest: int = 2) -> float:
+    """The share of the rows that count up from 1 when sorted, if some count as far as `fewest`."""
+    ordered = np.sort(numbers.astype(float), axis=1)
+    ordered = ordered[~np.isnan(ordered[:, 0])]
+    is_ranked = ((ordered == np.arange(ordered.shape[1]) + 1) | np.isnan(ordered)).all(axis=1)
+    return float(is_ranked.mean()) if (ordered[is_ranked] >= fewest).any() else 0
 
 
 def in_grids(ratings: Sequence[Column]) -> list[Column]:
@@ -195,10 +229,8 @@ def sample_names(titles: Sequence[str], known: Collection[str]) -> dict[str, str
     found = {title: max((name for name in known if name in label_key(title)), key=len, default="") for title in titles}
     if all(found.values()) and len(set(found.values())) == len(titles):
         return found
-    start, end = _shared_start(titles), _shared_start([title[::-1] for title in titles])[::-1]
-    end = _REST_OF_A_WORD.sub("", end)
-    is_a_sentence = len(start + end) > 20 or (len(end) > 4 and not end.isascii()) or end.endswith(("?", "？"))
-    if len(titles) < 2 or not is_a_sentence:
+    start, end = _wording(titles)
+    if not start + end:
         return {}
     stems = [title[len(start) : len(title) - len(end)] for title in titles]
     if not start.endswith(" ") or max(map(len, stems)) <= 2:  # 'Kettle A', rather than 'A'

@@ -123,6 +123,16 @@ def _is_derived(line: Array, others: Array) -> bool:
     return has_own_fractions(line, others[:, given]) and np.allclose(line, total * share, rtol=0, atol=0.051)
 
 
+def _subtotals(lines: Array) -> list[int]:
+    """The lines that add up two or more since the last such line."""
+    found: list[int] = []
+    for at in range(2, len(lines)) if lines.shape[1] >= _FEWEST_TO_PROVE else ():
+        run = lines[found[-1] + 1 if found else 0 : at]
+        if len(run) > 1 and np.nansum(run[:, 0]) == lines[at, 0] and _is_derived(lines[at], run):
+            found.append(at)
+    return found
+
+
 def without_total_columns(table: Table, alike: list[Column]) -> Table:
     """Leave out those of some columns of one kind that sum up the rest. The first and the last need no name."""
     named = {column: statistic for column in alike if (statistic := statistic_of(column.name))}
@@ -133,11 +143,13 @@ def without_total_columns(table: Table, alike: list[Column]) -> Table:
     found = set()
     for at in range(max(len(alike) - _FEWEST_TO_PROVE, 2), len(alike)):
         earlier = lines[:at][is_plain[:at]]
-        if _is_derived(lines[at], earlier) or (
-            not alike[at].name and not table.pointed and is_mean(lines[at], earlier)
-        ):
+        is_unheaded = not alike[at].name and not table.pointed
+        if _is_derived(lines[at], earlier) or (is_unheaded and is_mean(lines[at], earlier)):
             found.add(alike[at])
             is_plain[at] = False
+    for at in _subtotals(lines) if len(alike) <= _LINES_SEEN else ():
+        found.add(alike[at])
+        is_plain[at] = False
     if _is_derived(lines[0], lines[1:][is_plain[1:]]):
         found.add(alike[0])
         is_plain[0] = False

@@ -85,14 +85,13 @@ def by_their_pairs(columns: Sequence[Column], scale: Scale) -> list[Column]:
             ),
             say("give {setting} if every step that was offered was chosen", setting=Setting("scale", str(points))),
             say(
-                "list all the steps from low to high as in {setting}, where * is a pair's word",
+                "list your own steps from low to high, in the way of {setting}, where * is a pair's word",
                 setting=Setting("levels", "very *,*,neither,*,very *"),
             ),
         )
     middle, gap = (scale.low + scale.high) / 2, 1 if scale.points % 2 else 0.5
-    places = {sign * degree: middle + sign * (at + gap) for at, degree in enumerate(degrees) for sign in (-1, 1)} | {
-        0: middle
-    }
+    places = {sign * degree: middle + sign * (at + gap) for at, degree in enumerate(degrees) for sign in (-1, 1)}
+    places[0] = middle
     return [column.reading({text: places[degree] for text, degree in own.items()}) for column, own in found.items()]
 
 

@@ -11,9 +11,10 @@ from xlbridge.analyses.shared.reader import Reader
 from xlbridge.core.messages import say
 from xlbridge.tables.cells import label_key
 from xlbridge.tables.column import Column
-from xlbridge.tables.reading import Reading
+from xlbridge.tables.reading import DATA, Reading
 from xlbridge.tables.scale import Scale
 from xlbridge.tables.schema import Clues, Schema
+from xlbridge.tables.table import Table
 
 _QMATRIX = Schema("qmatrix", say("a Q-matrix"), ("item", "kc", "max"), "component")
 _CURRICULUM = Schema("curriculum", say("a curriculum"), ("before", "after"), "component")
@@ -46,7 +47,15 @@ def read(reader: Reader) -> tuple[list[Study], Curriculum | None, Reading, list[
     components = studies[0].names
     expert = reader.second(declared.EXPERT, _CURRICULUM, Clues(names=set(map(label_key, components))))
     own_list = curriculum.read(expert, components) if expert else None
-    students = next(
-        (column.labels().names for column in table.with_role("student", "name") if column.cells.kinds.all()), []
-    )
-    return studies, own_list, *reader.finish({"student": students, "item": studies[0].marked.items, "kc": components})
+    people = [column for column in table.with_role("student", "name") if column.cells.kinds.all()]
+    students = people[0].labels().names if people else []
+    reading, notes = reader.finish({"student": students, "item": studies[0].marked.items, "kc": components})
+    return studies, own_list, reading, notes + _on_grades(table, grades, has_maximum=bool(most))
+
+
+def _on_grades(table: Table, grades: Sequence[str], has_maximum: bool) -> list[str]:
+    known = {grade.casefold() for grade in grades}
+    graded = [not known.isdisjoint(map(str.casefold, each.answers)) for each in table.with_role(DATA, "correct")]
+    if grades and not any(graded):
+        return [say("Not used: {--levels}, as no score is one of its grades.")]
+    return [say("Not used: {--max-score}, as every score is a grade.")] if has_maximum and all(graded) else []

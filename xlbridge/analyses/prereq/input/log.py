@@ -13,7 +13,7 @@ from xlbridge.core.arrays import Array, combinations, repeated
 from xlbridge.core.messages import say, say_later
 from xlbridge.core.text import listed, quoted
 from xlbridge.tables.cells import category_key
-from xlbridge.tables.column import Column
+from xlbridge.tables.column import Column, refuse_slips
 from xlbridge.tables.labels import Labels
 from xlbridge.tables.table import Table
 
@@ -102,7 +102,10 @@ def _number(student: list[Column], item: Column | None, kc: Column | None) -> _R
         labels = column.labels().merged(category_key) if column is kc else column.labels()
         return Labels(labels.codes.astype(np.int32), labels.names)
 
-    parts = [compact(column).codes for column in student]
+    named = [compact(column) for column in student]
+    if len(student) == 1 and student[0].is_text:
+        refuse_slips(named[0].names, student, [named[0].codes])
+    parts = [labels.codes for labels in named]
     who = parts[0] if len(parts) == 1 else combinations(parts)
     found = [compact(column) for column in (item, kc) if column]
     return _Rows(who, found[0].codes, found[-1].codes, found[0].names, found[-1].names)

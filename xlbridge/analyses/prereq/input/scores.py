@@ -8,7 +8,10 @@ from xlbridge.tables.cells import DATE
 from xlbridge.tables.column import Column
 
 NO_SCORE = say_later("{cell} holds {value}, which is not a score")
-WAYS_TO_SCORE = say("write points, or 1 and 0, or pass and fail"), say("list the grades from low to high as {--levels}")
+WAYS_TO_SCORE = (
+    say("write points, or 1 and 0, or pass and fail"),
+    say("list every grade from low to high as {--levels}"),
+)
 _ROUNDING = 1e-9
 
 

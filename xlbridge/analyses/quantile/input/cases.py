@@ -12,6 +12,7 @@ from xlbridge.core.messages import say
 from xlbridge.core.text import listed, quoted
 from xlbridge.tables.column import Column
 from xlbridge.tables.overrides import matching
+from xlbridge.tables.reading import LEFT_OUT
 from xlbridge.tables.table import Table
 
 
@@ -29,7 +30,7 @@ def new_cases(table: Table, variables: Sequence[Variable], needed: set[int]) -> 
     notes: list[str] = [] if len(table.rows) else [say("The table to predict has no rows under its headers.")]
     found: list[Column | None] = [None] * len(variables)
     for at in sorted(needed):
-        columns = matching(table, variables[at].name)
+        columns = [each for each in matching(table, variables[at].name) if table.role(each) != LEFT_OUT]
         if len(columns) != 1:
             problem = say(
                 "the rows to predict need one column headed {name}, as the model uses it",

@@ -123,9 +123,9 @@ def _outcomes(table: Table, items: Names) -> Array:
             )
         sides = np.select([one > other, one < other, one == other], [1, -1, 0], np.nan)
     elif layout == "choices":
-        sides = _sides(
-            table.with_role("winner", "a_won", "b_won", "position")[0], items, say("write one of the two, or tie")
-        )
+        column = table.with_role("winner", "loser", "a_won", "b_won", "position")[0]
+        sides = _sides(column, items, say("write one of the two, or tie"))
+        sides = -sides if table.role(column) == "loser" else sides
     else:
         sides = np.ones(size)
     for column in table.with_role("result", "ties"):

@@ -51,7 +51,7 @@ def read(reader: Reader, usual_points: int, bins: int | None = None) -> tuple[Ra
         design = match(reader.second(declared.DESIGN, declared.DESIGN_SCHEMA, clues), samples)
     poles, adjectives = options.get(declared.POLES) or (), [panel.adjective for panel in panels]
     named = list(zip(poles[::2], poles[1::2], strict=True))
-    found = ends.find(adjectives, tables, scale, named, options.get(declared.HIGH) or {})
+    found, backwards = ends.find(adjectives, tables, scale, named, options.get(declared.HIGH) or {})
     layout = Entry(f"raters in {options.get(declared.RATERS_IN) or 'columns'}", say("an array is ratings only"))
     reading, notes = reader.finish(
         {"sample": samples, "rater": raters, "adjective": list(filter(None, adjectives))},
@@ -68,6 +68,7 @@ def read(reader: Reader, usual_points: int, bins: int | None = None) -> tuple[Ra
     )
     if usual_points == 5 and not has_end and not options.given(declared.SCALE, declared.LEVELS):
         notes += _on_the_top(panels, origin)
+    panels = [panel.flipped(scale) if panel.adjective in backwards else panel for panel in panels]
     panels = [replace(panel, poles=_poles(own)) for panel, own in zip(panels, found, strict=True)]
     ratings = Ratings(panels, scale, reading, notes + _on_unnamed(found))
     return _reversed(ratings, options.get(declared.REVERSE) or (), [table.origin.sheet for table in tables]), design
@@ -84,6 +85,12 @@ def _scale(options: Options, usual: int) -> Scale:
                 points=scale.points,
             ),
             say("leave out {--scale}"),
+        )
+    points = list(map(str, scale.values))
+    if words and sorted(words) == sorted(points) and list(words) != points:
+        raise InputError(
+            say("{--levels} is for answers in words, and cannot put numbers in another order"),
+            say("turn the scale round with {--high} or {--reverse}"),
         )
     return replace(scale, words=words) if words else scale
 

@@ -10,7 +10,7 @@ from xlbridge.core.arrays import Array, first
 from xlbridge.core.messages import say, say_later
 from xlbridge.tables.column import Column
 from xlbridge.tables.reading import Reading
-from xlbridge.tables.scale import Scale
+from xlbridge.tables.scale import MOST_POINTS, Scale
 
 NO_RATING = -1
 
@@ -60,11 +60,8 @@ def to_levels(numbers: Array, scale: Scale, column: Callable[[int], Column]) -> 
             say("correct it"),
             say("leave out any means"),
         )
-    rescale = (
-        [say("give the right scale with {--scale}")]
-        if abs(numbers.flat[at] - scale.low) <= 11 or good.mean() < 0.5
-        else []
-    )
+    is_near = abs(numbers.flat[at] - scale.low) <= MOST_POINTS or good.mean() < 0.5
+    rescale = [say("give the right scale with {--scale} if it is a rating")] if is_near else []
     problem = say_later(
         "{cell} holds {value}, which is off the scale of {low} to {high}", low=scale.low, high=scale.high
     )
