@@ -86,7 +86,7 @@ def test_results_never_replace_an_input_of_the_batch(command):
 def test_a_design_file_in_the_folder_is_no_input(command, folder):
     design = write_csv(folder / "plan.csv", [["sample", "shape"], ["A", "x"], ["B", "x"]])
     run = command("classes", folder, "--json", "--method", "vprs", "--scale", 5, "--design", design)
-    assert run.out.count("\n") == 6 and run.out.count('"pooled_n": 6') == 6
+    assert 'plan.csv", "tables"' not in run.out and run.out.count('"pooled_n": 6') == 6
 
 
 def test_a_batch_that_cannot_start_is_refused(command, folder, tmp_path):

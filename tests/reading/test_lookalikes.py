@@ -200,3 +200,9 @@ def test_a_slip_in_a_students_name_is_not_a_new_student():
     log = pd.DataFrame({"student": ["Ann", "Ann", "Bob", "BOB"], "item": ["a", "b"] * 2, "correct": [1, 0, 1, 1]})
     with pytest.raises(xlbridge.InputError, match="only in its capitals"):
         xlbridge.prerequisites(log)
+
+
+@pytest.mark.parametrize(("share", "wins", "words"), [(66.7, 0.667, "holds shares"), (75, 75, "100 comparisons")])
+def test_percentages_with_decimals_are_no_counts(share, wins, words):
+    result = xlbridge.rank_items([["", "Oak", "Elm"], ["Oak", None, share], ["Elm", 100 - share, None]])
+    assert result.ranking.wins[0] == pytest.approx(wins) and words in " ".join(result.notes)
