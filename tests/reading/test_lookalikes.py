@@ -206,3 +206,10 @@ def test_a_slip_in_a_students_name_is_not_a_new_student():
 def test_percentages_with_decimals_are_no_counts(share, wins, words):
     result = xlbridge.rank_items([["", "Oak", "Elm"], ["Oak", None, share], ["Elm", 100 - share, None]])
     assert result.ranking.wins[0] == pytest.approx(wins) and words in " ".join(result.notes)
+
+
+def test_a_longer_scale_is_not_offered_as_missing_answers():
+    rows = [["Sample", "R1", "R2", "R3", "R4"], ["Oak", 5, 6, 7, 4], ["Elm", 1, 2, 3, 2]]
+    with pytest.raises(xlbridge.InputError, match="such as --scale 7, as the ratings run from 1 to 7") as raised:
+        xlbridge.decision_classes(rows)
+    assert "--missing" not in str(raised.value)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import compress
 from typing import Any, Self
 
 import numpy as np
@@ -97,8 +98,10 @@ class Column:
         """The distinct texts that are no numbers."""
         if self.cells.is_plain or not self.cells.count(TEXT, NO_ANSWER):
             return []
-        values = dict.fromkeys(self.cells.values[np.isin(self.cells.kinds, (TEXT, NO_ANSWER))].tolist())
-        return [value for value in values if isinstance(value, str)]
+        codes, distinct = self.factorised
+        is_word = np.zeros(len(distinct), bool)
+        is_word[codes[(self.cells.kinds == TEXT) | (self.cells.kinds == NO_ANSWER)]] = True
+        return [value for value in compress(distinct, is_word.tolist()) if isinstance(value, str)]
 
     def reading(self, answers: Mapping[Any, float], gap: int = NO_ANSWER) -> Self:
         """The column with these values read as these numbers. NaN is no answer, whose cells get the kind `gap`."""

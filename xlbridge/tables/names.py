@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 
 from xlbridge.tables.cells import label_key
 
@@ -12,8 +13,10 @@ _ASIDE = re.compile(r"\((?!(\d+|\w)\)).*\)|[\s_.:()\-]")
 _NUMBERED = re.compile(r"(\D*)\d+")
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|#|[^\W\dA-Za-z_]+")
 _NAMES_SEEN = 200
+_NAMES_KEPT = 4096
 
 
+@lru_cache(_NAMES_KEPT)
 def fold(header: str) -> str:
     """A header less its case, width, spaces and anything in brackets."""
     return _ASIDE.sub("", unicodedata.normalize("NFKC", header).casefold().replace("’", "'"))
@@ -29,6 +32,7 @@ def words_of(header: str) -> list[str]:
     return [word.casefold() for word in _WORD.findall(unicodedata.normalize("NFKC", header))]
 
 
+@lru_cache(_NAMES_KEPT)
 def stem(name: str) -> str | None:
     """What a numbered name is one of: 'Judge 12' gives 'judge', '12' gives '', and 'Kim' None."""
     numbered = _NUMBERED.fullmatch(fold(name))

@@ -8,7 +8,7 @@ import numpy as np
 from xlbridge.core.errors import Question
 from xlbridge.core.messages import Setting, say
 from xlbridge.core.text import listed, quoted
-from xlbridge.tables.cells import NUMBER, label_key
+from xlbridge.tables.cells import EMPTY, NUMBER, label, label_key
 from xlbridge.tables.column import Column
 from xlbridge.tables.detect import matrix, outcomes, rows, words
 from xlbridge.tables.detect.columns import are_serial, typed
@@ -141,8 +141,14 @@ def _in_pairs(table: Table) -> Iterator[tuple[Column, str]]:
             yield from ((first, f"{kind}_a"), (second, f"{kind}_b"))
 
 
+def _first_labels(column: Column) -> set[str]:
+    cells = column.cells[:_ROWS_SEEN]
+    values = set(cells.values[cells.kinds != EMPTY].tolist())
+    return {label_key(label(value)) for value in values}
+
+
 def _share_items(one: Column, other: Column) -> bool:
-    first, second = ({label_key(text) for text in column.cells[:_ROWS_SEEN].texts()} for column in (one, other))
+    first, second = _first_labels(one), _first_labels(other)
     return len(first & second) * 4 >= min(len(first), len(second)) and one.is_text == other.is_text
 
 

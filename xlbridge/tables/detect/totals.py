@@ -116,7 +116,8 @@ def _is_derived(line: Array, others: Array) -> bool:
     if given.sum() < _FEWEST_TO_PROVE or len(np.unique(line[given])) < 3 or len(others) < 2:
         return False
     line, total, mean = line[given], _computed("sum", others)[0, given], _computed("mean", others)[0, given]
-    if np.allclose(line, total, rtol=1e-6) or np.allclose(line, mean * 100, rtol=0, atol=0.51):
+    is_total = (abs(line - total) <= 1e-8 + 1e-6 * abs(total)).all()
+    if is_total or (abs(line - mean * 100) <= 0.51).all():
         return True
     # A percentage of the full marks has fractions that its neighbours lack, so a rater cannot match it by chance.
     share = line.sum() / total.sum() if total.sum() else 0

@@ -68,7 +68,8 @@ def _without_shares(wins: Array, notes: list[str]) -> Array:
                 "give the counts for true ones."
             )
         )
-        return wins / whole - np.eye(len(wins)) * is_even / 2
+        shares: Array = wins / whole - np.eye(len(wins)) * is_even / 2
+        return shares
     if whole == 100:
         notes.append(say("Each pair is read as 100 comparisons. If these are percentages, write them as 75% or 0.75."))
     return wins

@@ -78,34 +78,28 @@ def counts(column: Column) -> Array:
     return np.where(np.isnan(numbers), 0, numbers)
 
 
+def _counted(table: Table) -> Array:
+    """Beside other counts, N/A may mean none or unknown, so it is refused. A dash is none."""
+    columns = [table.find(role) for role in ("wins_a", "wins_b", "ties")]
+    results = np.array([counts(column) if column else np.zeros(len(table.rows)) for column in columns])
+    for column in table.with_role("wins_a", "wins_b"):
+        unlisted = [text for text in column.words() if text not in column.answers]
+        unknown = [text for text in unlisted if any(map(str.isalpha, text.replace("ー", "")))]
+        if unknown:
+            column.refuse(
+                np.isin(column.cells.values, np.array(unknown, object)) & results.any(axis=0),
+                say_later("{cell} holds {value}, which may mean none or unknown"),
+                say("write 0"),
+                say("delete the row"),
+            )
+    return results
+
+
 def _outcomes(table: Table, items: Names) -> Array:
     """For each row, how often the first item won, the second, and neither."""
     size, layout = len(table.rows), table.fact("layout")
     if layout == "counts":
-        results = np.array(
-            [
-                counts(column) if (column := table.find(role)) else np.zeros(size)
-                for role in ("wins_a", "wins_b", "ties")
-            ]
-        )
-        for column in table.with_role(
-            "wins_a", "wins_b"
-        ):  # beside other counts, N/A may mean none or unknown; a dash is none
-            unknown = [
-                text
-                for text in column.words()
-                if any(map(str.isalpha, text.replace("ー", ""))) and text not in column.answers
-            ]
-            problem = say_later("{cell} holds {value}, which may mean none or unknown")
-            column.refuse(
-                np.isin(column.cells.values, np.array(unknown, object)) & results.any(axis=0)
-                if unknown
-                else np.zeros(0),
-                problem,
-                say("write 0"),
-                say("delete the row"),
-            )
-        return results
+        return _counted(table)
     if layout == "scores":
         columns = [table.with_role(role)[0] for role in ("score_a", "score_b")]
         one, other = (

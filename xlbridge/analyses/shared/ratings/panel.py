@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from xlbridge.core.arrays import Array, first
-from xlbridge.core.messages import say, say_later
+from xlbridge.core.messages import Setting, say, say_later
 from xlbridge.tables.column import Column
 from xlbridge.tables.reading import Reading
 from xlbridge.tables.scale import MOST_POINTS, Scale
@@ -65,7 +65,23 @@ def to_levels(numbers: Array, scale: Scale, column: Callable[[int], Column]) -> 
     problem = say_later(
         "{cell} holds {value}, which is off the scale of {low} to {high}", low=scale.low, high=scale.high
     )
+    if wider := _wider_scale(numbers, scale):
+        remedy = say(
+            "give the scale that the raters saw, such as {setting}, as the ratings run from {low} to {high}",
+            setting=Setting("scale", str(wider.setting)),
+            low=wider.low,
+            high=wider.high,
+        )
+        raise bad.error(row, problem, remedy)
     raise bad.error(row, problem, say("correct it"), bad.as_missing(row), *rescale)
+
+
+def _wider_scale(numbers: Array, scale: Scale) -> Scale | None:
+    """The span of ratings that use every point of it, and several off the scale. Slips and codes leave gaps."""
+    used = np.unique(numbers[~np.isnan(numbers)])
+    if (~scale.holds(used)).sum() < 2 or not 3 <= len(used) <= MOST_POINTS or (np.diff(used) != 1).any():
+        return None
+    return Scale(int(used[0]), int(used[-1]))
 
 
 def column_levels(columns: Sequence[Column], scale: Scale) -> Array:
