@@ -10,11 +10,6 @@ from xlbridge.core.messages import Message, say
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]+")
 
 
-def counted(number: int, noun: str, plural: str = "") -> str:
-    """'1 sample', '1,200 samples'."""
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
-
-
 def one_line(text: str, most: int = 60) -> str:
     """A user's text, made safe to stand inside a sentence or on a terminal."""
     text = _CONTROL.sub(" ", text)
