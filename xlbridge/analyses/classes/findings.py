@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from xlbridge.analyses.classes import claims
 from xlbridge.analyses.classes.maths import patterns
 from xlbridge.analyses.classes.maths.exact import HIGH, LOW, NEUTRAL, UNDECIDED
 from xlbridge.analyses.classes.methods import Verdict
@@ -41,7 +42,7 @@ def scale_key(verdict: Verdict) -> str:
 def overall(result: ClassesResult) -> str:
     verdicts, undecided = result.verdicts, result.choices.undecided
     if len(verdicts) == 1:
-        return of_adjective(verdicts[0], undecided)
+        return of_adjective(verdicts[0], undecided, 1)
     samples = len({sample for verdict in verdicts for sample in verdict.panel.samples})
     opening = say(
         "Of {cases:,} cases ({samples} on {adjectives:,} adjectives), {tally}.",
@@ -50,17 +51,44 @@ def overall(result: ClassesResult) -> str:
         adjectives=len(verdicts),
         tally=_tally(verdicts, undecided),
     )
-    if samples < 2:
-        return opening
-    widest = max(verdicts, key=lambda verdict: np.ptp(verdict.means[~np.isnan(verdict.means)]) if verdict.rated else 0)
+    differences = _differences(verdicts) if samples > 1 else ""
+    return sentences(_with_leanings(verdicts, [opening, differences]))
+
+
+def _differences(verdicts: Sequence[Verdict]) -> str:
+    if not (differing := claims.differing(verdicts, len(verdicts))):
+        return say("The samples' mean ratings do not differ clearly on any adjective.")
+    widest = differing[0]
     name = one_line(widest.panel.adjective)
     if not _tally_key(verdicts):
         name = keyed(name, scale_key(widest))
-    if leaders := _leaders(widest):
-        closing = say("The samples differ most on {adjective}, where {leaders}.", adjective=name, leaders=leaders)
+    if claims.differs_most(widest, verdicts):
+        opening = say("The samples differ most on {adjective}.", adjective=name)
     else:
-        closing = say("The samples differ most on {adjective}.", adjective=name)
-    return sentences([opening, closing])
+        opening = say_counted(
+            "The samples clearly differ on {adjective}.",
+            "The samples clearly differ on {n:,} adjectives, such as {adjective}.",
+            len(differing),
+            adjective=name,
+        )
+    clear, unclear = _leaders(widest)
+    return sentences([opening, clear and say("There, {leaders}.", leaders=clear), unclear])
+
+
+def _with_leanings(verdicts: Sequence[Verdict], said: list[str]) -> list[str]:
+    """The classes follow the panel as it is, so the finding says how many of the leanings would hold with another."""
+    leaning, clear = claims.leanings(verdicts)
+    if clear == leaning:
+        return said
+    if not clear:
+        return [say("No sample leans towards an end beyond chance."), *said]
+    count = say_counted(
+        "{n:,} of the {total:,} leanings is beyond chance.",
+        "{n:,} of the {total:,} leanings are beyond chance.",
+        clear,
+        total=leaning,
+    )
+    return [said[0], count, *said[1:]]
 
 
 def keyed(text: str, key: str) -> str:
@@ -96,16 +124,31 @@ def _named(verdicts: Sequence[Verdict], chosen: Callable[[Verdict], Array]) -> s
     return listed(names, 10)
 
 
-def of_adjective(verdict: Verdict, undecided: str) -> str:
+def of_adjective(verdict: Verdict, undecided: str, adjectives: int) -> str:
+    """`adjectives` is how many the study has."""
     if verdict.rated == 1:
         said = [_of_only_sample(verdict, undecided)]
     else:
         said = [say("Of {n:,} samples, {tally}.", n=verdict.rated, tally=_tally([verdict], undecided))]
-    if leaders := _leaders(verdict):
-        said.append(say("{sentence}.", sentence=leaders))
-    if split := [verdict.panel.samples[at] for at in np.flatnonzero(verdict.polarised)]:
-        said.append(say("The raters split between the two ends over {samples}.", samples=listed(split, 4)))
-    return sentences(said)
+    if claims.differing([verdict], adjectives):
+        clear, unclear = _leaders(verdict)
+        said += [clear and say("{sentence}.", sentence=clear), unclear]
+    elif verdict.rated > 1:
+        said.append(say("Their mean ratings do not differ clearly."))
+    return sentences([*_with_leanings([verdict], said), *_splits(verdict, adjectives)])
+
+
+def _splits(verdict: Verdict, adjectives: int) -> list[str]:
+    is_clear, said = claims.two_camps(verdict, adjectives), []
+    clear, unclear = (
+        listed([verdict.panel.samples[at] for at in np.flatnonzero(chosen)], 4)
+        for chosen in (is_clear, verdict.polarised & ~is_clear)
+    )
+    if clear:
+        said.append(say("The raters split between the two ends over {samples}.", samples=clear))
+    if unclear:
+        said.append(say("{samples} got ratings at both ends, but too few to show two camps.", samples=unclear))
+    return said
 
 
 def _of_only_sample(verdict: Verdict, undecided: str) -> str:
@@ -121,22 +164,26 @@ def _of_only_sample(verdict: Verdict, undecided: str) -> str:
     return say("The only rated sample is undecided.")
 
 
-def _leaders(verdict: Verdict) -> str:
-    """The sample with the most extreme mean in each of the two end classes."""
-    samples, clauses = verdict.panel.samples, []
-    for end, sign in ((HIGH, 1), (LOW, -1)):
-        if len(members := np.flatnonzero(verdict.classes == end)) and len(samples) > 1:
-            means = sign * verdict.means[members]
-            leading = [samples[at] for at in members[means == means.max()]]
-            clauses.append(
-                say_counted(
-                    "{samples} is furthest towards {end}",
-                    "{samples} are furthest towards {end}",
-                    len(leading),
-                    samples=listed(leading, 3),
-                    end=verdict.ends[end],
-                )
-            )
+def _leaders(verdict: Verdict) -> tuple[str, str]:
+    """A clause on the samples that are clearly furthest, and a sentence on those that are so only in this panel."""
+    leads = claims.leads(verdict)
+    clear, unclear = (
+        _furthest(verdict, [each for each in leads if each.is_clear == wanted]) for wanted in (True, False)
+    )
+    return clear, unclear and say("In this panel {leaders}, but other raters might pick others.", leaders=unclear)
+
+
+def _furthest(verdict: Verdict, leads: Sequence[claims.Lead]) -> str:
+    clauses = [
+        say_counted(
+            "{samples} is furthest towards {end}",
+            "{samples} are furthest towards {end}",
+            len(lead.samples),
+            samples=listed(lead.samples, 3),
+            end=verdict.ends[lead.end],
+        )
+        for lead in leads
+    ]
     if len(clauses) == 2:
         return say("{clause}, and {other}", clause=clauses[0], other=clauses[1])
     return clauses[0] if clauses else ""

@@ -10,6 +10,7 @@ import numpy as np
 from xlbridge.analyses.classes.maths import distribution, patterns, rough
 from xlbridge.analyses.classes.maths.exact import HIGH, LOW, NEUTRAL, NO_CLASS, UNDECIDED
 from xlbridge.analyses.classes.maths.patterns import PAPER, Patterns, Weights
+from xlbridge.analyses.classes.maths.sampling import PanelMeans
 from xlbridge.analyses.classes.maths.stability import stability
 from xlbridge.analyses.shared.ratings.panel import Panel
 from xlbridge.core.arrays import Array
@@ -103,10 +104,23 @@ class Verdict:
         low, high = self.panel.poles or (self.rule.scale.low, self.rule.scale.high)
         return {LOW: one_line(str(low)), HIGH: one_line(str(high))}
 
+    @cached_property
+    def is_rated(self) -> Array:
+        return np.asarray(self.counts.any(axis=0))
+
     @property
     def rated(self) -> int:
         """How many samples have a rating."""
-        return int(np.count_nonzero(self.counts.any(axis=0)))
+        return int(np.count_nonzero(self.is_rated))
+
+    @cached_property
+    def sampled(self) -> PanelMeans:
+        """How the means of the rated samples would vary with other raters."""
+        return PanelMeans.of(self._sittings[:, self.is_rated])
+
+    @cached_property
+    def _sittings(self) -> Array:
+        return distribution.by_sitting(self.panel.levels, self.panel.raters)
 
     @property
     def can_decide(self) -> bool:
@@ -154,7 +168,7 @@ class Verdict:
                 return self.rule.settled(self.rule.sweep(counts, [self.rule.value], groups)[0])
 
             points = self.rule.scale.points
-            shares[order] = stability(self.panel.levels[order], points, classify, self.classes[order], resamples, seed)
+            shares[order] = stability(self._sittings[:, order], points, classify, self.classes[order], resamples, seed)
         return np.where(self.classes == NO_CLASS, np.nan, shares)
 
     def under(self, method: Method, value: Fraction) -> "Verdict":

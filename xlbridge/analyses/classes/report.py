@@ -146,7 +146,8 @@ def _terms(result: ClassesResult) -> dict[str, str]:
     terms[say("Threshold")] = _on_threshold(method)
     if result.columns("classes")["polarised"].any():
         terms[say("Polarised")] = say(
-            "The raters split between the two ends, so a middling mean hides strong opinions."
+            "Many of these raters are at each end, so the mean hides strong opinions. The sample is not typical of "
+            "any class, however strict its threshold."
         )
     return terms
 
@@ -172,15 +173,14 @@ def _how(method: Method) -> str:
 
 
 def _on_threshold(method: Method) -> str:
-    if method.higher_is_stricter:
+    if method is FREQUENCY:
         return say(
-            "The strictest {parameter} at which the sample has a class. A sample that has one even at a high "
-            "{parameter} is typical of its class.",
-            parameter=method.symbol,
+            "The strictest α at which the sample has a class. A low one means that few ratings are near the middle, "
+            "which is also so where the raters split. A neutral sample has its class at every α."
         )
     return say(
-        "The strictest {parameter} at which the sample has a class. A sample that has one even at a low "
-        "{parameter} is typical of its class.",
+        "The strictest {parameter} at which the sample has a class. It says how large the leading group of raters "
+        "is, and not whether the rest are near them or at the other end.",
         parameter=method.symbol,
     )
 
@@ -220,7 +220,7 @@ def _charts(result: ClassesResult) -> Topic:
     body: list[Block] = []
     for verdict in rated[:_MOST_ADJECTIVES_CHARTED]:
         if len(result.verdicts) > 1:
-            about = findings.of_adjective(verdict, result.choices.undecided)
+            about = findings.of_adjective(verdict, result.choices.undecided, len(result.verdicts))
             body += [Text(verdict.panel.adjective, "heading"), Text(about)]
         body += [charts.distributions(verdict), charts.class_sizes(verdict)]
     if len(rated) > _MOST_ADJECTIVES_CHARTED:

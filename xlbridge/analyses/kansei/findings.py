@@ -1,35 +1,18 @@
 """A study in words."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
 from xlbridge.analyses.classes.public import HIGH, LOW, UNDECIDED, keyed, scale_key
+from xlbridge.analyses.kansei.effects import Effect
 from xlbridge.analyses.kansei.result import KanseiResult
 from xlbridge.analyses.kansei.study import Adjective
 from xlbridge.analyses.rules import public as rules
 from xlbridge.core.messages import say, say_counted, sentences
-from xlbridge.core.text import listed, one_line, quoted
+from xlbridge.core.text import listed, one_line, quoted, with_semicolons
 
 _MOST_ADVISED = 3
-# Stricter than the rules' level, as the two together must keep a study of pure noise from getting any advice.
-_EFFECT_LEVEL = 0.01
-
-
-@dataclass(frozen=True)
-class Effect:
-    """The attribute that moves the mean rating most surely, with its best and worst value."""
-
-    attribute: str
-    best: str
-    worst: str
-    range: float
-    p_value: float
-
-    @property
-    def worded(self) -> str:
-        return f"{self.attribute}: {self.worst} → {self.best}"
 
 
 def advice(adjective: Adjective, end: int) -> list[rules.Advice]:
@@ -40,33 +23,27 @@ def has_advice(adjective: Adjective) -> bool:
     return bool(advice(adjective, HIGH) or advice(adjective, LOW))
 
 
-def clearest_effect(adjective: Adjective, level: float) -> Effect | None:
-    """None if no attribute's F test passes at this level."""
-    fit = adjective.fit
-    if fit is None or not (fit.p_values <= level).any():
-        return None
-    at = int(np.lexsort((-fit.ranges, fit.p_values))[0])
-    attribute, scores = adjective.attributes[at], fit.scores[at]
-    best, worst = attribute.values[scores.argmax()], attribute.values[scores.argmin()]
-    return Effect(attribute.name, best, worst, float(fit.ranges[at]), float(fit.p_values[at]))
-
-
 def overall(result: KanseiResult) -> str:
     return sentences([rules.shortfall(result.outcomes), _headline(result.adjectives)])
 
 
 def _headline(adjectives: Sequence[Adjective]) -> str:
     if len(adjectives) == 1:
-        return of_adjective(adjectives[0], adjectives)
+        return of_adjective(adjectives[0])
     advised = sorted(filter(has_advice, adjectives), key=lambda each: -max(each.outcome.induction.strength))
+    moved = [each for each in adjectives if not has_advice(each) and each.clear_effects]
+    moved.sort(key=lambda each: each.clear_effects[0].p_adjusted)
+    said = [*map(_brief_advice, advised), *map(_brief_effect, moved)][:_MOST_ADVISED]
     if not advised:
-        return _no_advice(adjectives, adjectives)
+        return sentences([*said, _no_rule(adjectives)])
     tally = say("Rules beat chance for {n:,} of the {total:,} adjectives.", n=len(advised), total=len(adjectives))
-    return sentences([*map(_brief_advice, advised[:_MOST_ADVISED]), tally])
+    return sentences([*said, tally])
 
 
-def of_adjective(adjective: Adjective, study: Sequence[Adjective]) -> str:
-    return _full_advice(adjective) if has_advice(adjective) else _no_advice([adjective], study)
+def of_adjective(adjective: Adjective) -> str:
+    if has_advice(adjective):
+        return _full_advice(adjective)
+    return sentences([_effects(adjective), _no_rule([adjective])])
 
 
 def _brief_advice(adjective: Adjective) -> str:
@@ -105,40 +82,44 @@ def _aimed(adjective: Adjective, clause: str) -> str:
     return say("To move towards {end}, {advice}.", end=end, advice=clause)
 
 
-def _no_advice(adjectives: Sequence[Adjective], study: Sequence[Adjective]) -> str:
+def _no_rule(adjectives: Sequence[Adjective]) -> str:
     outcomes = [adjective.outcome for adjective in adjectives]
-    opening: str
     if not any(outcome.induction.can_decide for outcome in outcomes):
-        opening = say("No rule beats chance: the samples do not fall into different classes, so there are no rules.")
-    elif any(outcome.beats_chance(each).any() for outcome in outcomes for each in outcome.ruled):
-        opening = say("No rule beats chance at either end of the scale; only rules for the neutral class do.")
-    else:
-        opening = rules.nothing_to_advise(outcomes)
-    level = _EFFECT_LEVEL / sum(len(each.attributes) for each in study)
-    if not (effects := [(effect, each) for each in adjectives if (effect := clearest_effect(each, level))]):
-        return opening
-    effect, adjective = min(effects, key=lambda pair: pair[0].p_value)
-    gap = say(
+        return say("No rule beats chance: the samples do not fall into different classes, so there are no rules.")
+    if any(outcome.has_real_rule for outcome in outcomes):
+        return say("No rule beats chance at either end of the scale; only rules for the neutral class do.")
+    return rules.nothing_to_advise(outcomes)
+
+
+def _effects(adjective: Adjective) -> str:
+    """The clear effects, the largest first, or '' if there are none."""
+    if not (effects := sorted(adjective.clear_effects, key=lambda effect: -effect.points)):
+        return ""
+    differences = with_semicolons([_difference(effect) for effect in effects[:_MOST_ADVISED]])
+    return say(
+        "The mean rating depends on {attributes}: other things equal, {difference}.",
+        attributes=listed([one_line(effect.attribute) for effect in effects]),
+        difference=keyed(differences, scale_key(adjective.verdict)),
+    )
+
+
+def _brief_effect(adjective: Adjective) -> str:
+    effect = adjective.clear_effects[0]
+    return say(
+        "The mean rating on {adjective} depends on {attribute}: other things equal, {difference}.",
+        adjective=one_line(adjective.name),
+        attribute=one_line(effect.attribute),
+        difference=keyed(_difference(effect), scale_key(adjective.verdict)),
+    )
+
+
+def _difference(effect: Effect) -> str:
+    return say(
         "{best} rates {points:.2f} points above {worst}",
         best=one_line(effect.best),
-        points=effect.range,
+        points=effect.points,
         worst=one_line(effect.worst),
     )
-    difference, attribute = keyed(gap, scale_key(adjective.verdict)), one_line(effect.attribute)
-    if len(adjectives) > 1:
-        depends = say(
-            "But the mean rating on {adjective} does depend on {attribute}: other things equal, {difference}.",
-            adjective=one_line(adjective.name),
-            attribute=attribute,
-            difference=difference,
-        )
-    else:
-        depends = say(
-            "But the mean rating does depend on {attribute}: other things equal, {difference}.",
-            attribute=attribute,
-            difference=difference,
-        )
-    return sentences([opening, depends])
 
 
 def own_notes(adjective: Adjective) -> list[str]:
@@ -157,24 +138,28 @@ def own_notes(adjective: Adjective) -> list[str]:
     return said + _on_the_fit(adjective)
 
 
-def of_fit(fit: rules.Quantification, samples: int) -> str:
+def of_fit(adjective: Adjective, fit: rules.Quantification) -> str:
     opening = say_counted(
         "The mean ratings of {n:,} sample average {mean:.2f}.",
         "The mean ratings of {n:,} samples average {mean:.2f}.",
-        samples,
+        len(adjective.means),
         mean=fit.constant,
     )
     if not np.isfinite(fit.r_squared):
-        explained = say("They are all the same.")
-    elif np.isfinite(fit.adjusted_r_squared):
-        explained = say(
-            "The attributes explain {share:.0%} of how they vary: R² = {share:.2f} ({adjusted:.2f} adjusted).",
-            share=fit.r_squared,
-            adjusted=fit.adjusted_r_squared,
-        )
+        return sentences([opening, say("They are all the same.")])
+    left_out = adjective.cv_r_squared
+    if not adjective.clear_effects:
+        verdict = say("No attribute has a clear effect on them.")
+    elif left_out > 0:
+        verdict = say("The attributes explain {share:.0%} of how left-out samples vary.", share=left_out)
     else:
-        explained = say("The attributes explain {share:.0%} of how they vary: R² = {share:.2f}.", share=fit.r_squared)
-    return sentences([opening, explained])
+        verdict = say("Taken together, the attributes predict a left-out sample no better than the average does.")
+    figures = say(
+        "R² is {left_out:.2f} on left-out samples, and {fitted:.2f} on those that were fitted.",
+        left_out=left_out,
+        fitted=fit.r_squared,
+    )
+    return sentences([opening, verdict, figures])
 
 
 def _on_the_fit(adjective: Adjective) -> list[str]:
@@ -191,6 +176,8 @@ def _on_the_fit(adjective: Adjective) -> list[str]:
         )
     if not fit.freedom:
         said.append(say("Quantification I has as many unknowns as samples, so it would fit any ratings perfectly."))
+    elif not adjective.effects and not confounded and np.isfinite(fit.r_squared):
+        said.append(say("There are too few different designs to test any attribute's effect. Add other designs."))
     return said
 
 

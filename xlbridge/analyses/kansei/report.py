@@ -15,7 +15,7 @@ from xlbridge.core.arrays import Columns, text_column
 from xlbridge.core.messages import say, sentences
 from xlbridge.core.text import one_line
 from xlbridge.report import palette
-from xlbridge.report.formats import COUNT, FIGURE, P_VALUE, SHARE
+from xlbridge.report.formats import COUNT, FIGURE, P_VALUE, SHARE, flag
 from xlbridge.report.frame import Topic, result_sheets
 from xlbridge.report.model import Block, Chart, Field, Report, Series, Table, Text
 from xlbridge.report.text import lines
@@ -60,13 +60,14 @@ def _settings(result: KanseiResult) -> dict[str, str | None]:
 
 def _summary(result: KanseiResult) -> Topic:
     """One page, with a row an adjective."""
-    effects = [findings.clearest_effect(each, rules.LEVEL / len(each.attributes)) for each in result.adjectives]
+    effects = [next(iter(each.clear_effects), None) for each in result.adjectives]
+    changes = [f"{each.attribute}: {each.worst} → {each.best}" if each else "–" for each in effects]
     group = say("Mean rating, by Quantification I")
     fields = [
         *_advice(result),
-        Field(say("Clearest effect"), text_column([each.worded if each else "–" for each in effects]), group=group),
-        Field(say("Points"), np.array([each.range if each else np.nan for each in effects]), FIGURE, group),
-        Field(say("R²"), result.columns("summary")["r_squared"], FIGURE, group),
+        Field(say("Clearest effect"), text_column(changes), group=group),
+        Field(say("Points"), np.array([each.points if each else np.nan for each in effects]), FIGURE, group),
+        Field(say("R², left out"), result.columns("summary")["cv_r_squared"], FIGURE, group),
     ]
     return Topic(say("Kansei"), "", result.finding, [*_mismatches(result), Table(fields, frozen=1)], _summary_terms())
 
@@ -104,20 +105,20 @@ def _adjective(result: KanseiResult, number: int) -> Topic:
 
     pairs = rules.pairs(outcome)
     leading = [at for each in outcome.order for at in np.flatnonzero(pairs["class"] == each)[:_MOST_PAIRS]]
-    body = [
-        *(_mismatches(result) if is_alone else []),
+    has_advice, is_tested = findings.has_advice(adjective), result.choices.shuffles > 0
+    of_rules = [
         *rules.score_chart(outcome, adjective.place_of(HIGH), adjective.place_of(LOW), (words[HIGH], words[LOW])),
         *rules.widest_rules(labelled(rules.best_rules(outcome)), result.choices),
-        *rules.pairs_section(
-            say("The leading pairs of values"), labelled({name: each[leading] for name, each in pairs.items()})
-        ),
-        *_quantification(adjective),
     ]
-    finding = sentences([rules.shortfall([outcome]), findings.of_adjective(adjective, result.adjectives)])
+    if has_pairs := has_advice or not is_tested:
+        leading_pairs = labelled({name: each[leading] for name, each in pairs.items()})
+        of_rules += rules.pairs_section(say("The leading pairs of values"), leading_pairs)
+    of_means = _quantification(adjective)
+    body = [*(_mismatches(result) if is_alone else []), *(of_rules + of_means if has_advice else of_means + of_rules)]
+    finding = sentences([rules.shortfall([outcome]), findings.of_adjective(adjective)])
     terms = (
         rules.rule_terms(result.choices)
-        | rules.score_terms()
-        | rules.reach_terms()
+        | (rules.score_terms() | rules.reach_terms() if has_pairs else {})
         | (_quantification_terms() if adjective.fit else {})
     )
     name = say("Kansei") if is_alone else f"{number + 1} {_NOT_IN_NAMES.sub(' ', adjective.name)[:22]}".rstrip()
@@ -129,7 +130,7 @@ def _quantification(adjective: Adjective) -> list[Block]:
     if adjective.fit is None:
         return []
     found = quantified(adjective)
-    order = np.argsort(-found["range"], kind="stable")
+    order = np.lexsort((-found["range"], ~found["clear"]))
     found = {name: values[order] for name, values in found.items()}
     values, scores = Field(say("Value"), found["attribute"] + " = " + found["value"]), found["score"]
     raises = Field(say("Raises"), np.where(scores >= 0, scores, np.nan), FIGURE, say("Category score"))
@@ -142,14 +143,13 @@ def _quantification(adjective: Adjective) -> list[Block]:
         Field(say("Range"), found["range"], FIGURE, say("Attribute")),
         Field(say("Partial r"), found["partial_correlation"], FIGURE, say("Attribute")),
         Field(say("p-value"), found["p_value"], P_VALUE, say("Attribute")),
+        flag(say("Clear"), found["clear"], say("Attribute"), say("no")),
     ]
-    bars, series = (
-        min(int(np.isfinite(scores).sum()), _MOST_BARS),
-        [Series(lowers, palette.LOW), Series(raises, palette.HIGH)],
-    )
+    bars = min(int(found["clear"].sum()), _MOST_BARS)
+    series = [Series(lowers, palette.LOW), Series(raises, palette.HIGH)]
     chart = Chart(
         "bars",
-        say("What each value adds to the mean rating"),
+        say("The clear effects on the mean rating"),
         values,
         series,
         say("Value"),
@@ -159,7 +159,7 @@ def _quantification(adjective: Adjective) -> list[Block]:
     )
     return [
         Text(say("What moves the mean rating (Quantification I)"), "heading"),
-        Text(findings.of_fit(adjective.fit, len(adjective.means))),
+        Text(findings.of_fit(adjective, adjective.fit)),
         *([chart] if bars else []),
         Table(fields),
     ]
@@ -173,10 +173,11 @@ def _summary_terms() -> dict[str, str]:
         say("Coverage"): say("The share of the samples at that end which meet the rule."),
         say("Clearest effect"): say(
             "Changing that one attribute as shown raises the mean rating by so many points. It is given "
-            "only if chance is an unlikely cause: its p-value is under 0.05, divided by the number of attributes."
+            "only if it would hold with other samples and other raters."
         ),
-        say("R²"): say(
-            "How much of the differences between the samples' mean ratings all the attributes explain, from 0 to 1."
+        say("R², left out"): say(
+            "How well the attributes predict each sample's mean rating from the other samples. 1 is perfect, and "
+            "0 or less is no better than the average rating."
         ),
     }
 
@@ -190,5 +191,13 @@ def _quantification_terms() -> dict[str, str]:
         say("Partial r"): say(
             "How closely the rating follows the attribute, given the others, from 0 to 1. The p-value beside it "
             "(an F test) is how easily chance would do as much."
+        ),
+        say("Clear"): say(
+            "The effect would hold with other samples and other raters, allowing for all the attributes and "
+            "adjectives that were tried. Only clear effects are charted."
+        ),
+        say("R²"): say(
+            "1 is a perfect prediction, and 0 or less is no better than the average rating. Trust the figure for "
+            "left-out samples: many attributes fit a few samples well even if the ratings are noise."
         ),
     }

@@ -20,8 +20,11 @@ class KanseiResult(RuleTables):
     )
     classes = table("Each sample's class, with how firm it is.")
     comparison = table("The classes by each of the three methods.")
-    quantification = table("Quantification I of the mean ratings. `p_value` is that of the attribute's F test.")
-    fit = table("How well Quantification I fits, and the attributes that it cannot tell apart.")
+    quantification = table(
+        "Quantification I of the mean ratings. `p_value` is that of the attribute's F test. The effect is `clear` if "
+        "it would hold with other samples and other raters, by `p_adjusted`."
+    )
+    fit = table("How well Quantification I fits and predicts left-out samples, and the attributes that it confounds.")
     unmatched = table("The samples that are in only one of the two tables.")
 
     def __init__(self, classed: ClassesResult, design: Design, adjectives: Sequence[Adjective]) -> None:

@@ -7,13 +7,17 @@ from functools import cached_property
 import numpy as np
 
 from xlbridge.analyses.classes.public import HIGH, LOW, NEUTRAL, UNDECIDED, Verdict
+from xlbridge.analyses.kansei import tastes
+from xlbridge.analyses.kansei.effects import Effect, effects_of
 from xlbridge.analyses.kansei.input import NO_ROW, Design
+from xlbridge.analyses.kansei.maths.contrasts import Raters
 from xlbridge.analyses.rules.public import (
     DecisionTable,
     Induction,
     Quantification,
     RulesChoices,
     RulesOutcome,
+    left_out_r_squared,
     quantify,
     tested,
     untested,
@@ -26,14 +30,20 @@ from xlbridge.core.arrays import Array
 class Adjective:
     """`classes` has the decision class (1, 2 or 3) of each class of the outcome.
 
-    `attributes` and `means` are those of all the rated samples that have a design, the undecided too.
+    `rated` are the panel's samples that have ratings and a design, the undecided too, and `attributes` are theirs.
+    `adjectives` is how many the study has.
     """
 
     verdict: Verdict
     classes: Array
     outcome: RulesOutcome
     attributes: list[Attribute]
-    means: Array
+    rated: Array
+    adjectives: int
+
+    @property
+    def means(self) -> Array:
+        return np.asarray(self.verdict.means[self.rated])
 
     @property
     def name(self) -> str:
@@ -53,13 +63,45 @@ class Adjective:
     def fit(self) -> Quantification | None:
         if len(self.means) < 2:
             return None
-        return quantify(np.array([attribute.codes for attribute in self.attributes]), self.means)
+        return quantify(self._codes, self.means)
+
+    @cached_property
+    def cv_r_squared(self) -> float:
+        return left_out_r_squared(self._codes, self.means, self.fit) if self.fit else np.nan
+
+    @cached_property
+    def effects(self) -> list[Effect]:
+        """The surest comes first."""
+        return effects_of(self.attributes, self.means, self.fit, self._raters, self.adjectives) if self.fit else []
+
+    @property
+    def clear_effects(self) -> list[Effect]:
+        return [effect for effect in self.effects if effect.is_clear]
+
+    def with_test(self, outcome: RulesOutcome) -> "Adjective":
+        """With the p values of the shuffles, raised where a rule may be only these raters' taste."""
+        if outcome.has_real_rule:
+            ends = self.place_of(HIGH) + self.place_of(LOW)
+            places = np.flatnonzero(self.verdict.classes[self.rated] > UNDECIDED)
+            tests = self.adjectives * len(self.attributes)
+            outcome = tastes.allowed_for(outcome, ends, places, self.means, self._raters, tests)
+        return replace(self, outcome=outcome)
+
+    @property
+    def _codes(self) -> Array:
+        return np.array([attribute.codes for attribute in self.attributes])
+
+    @cached_property
+    def _raters(self) -> Raters:
+        assert self.fit
+        sampled = self.verdict.sampled.keep(np.cumsum(self.verdict.is_rated)[self.rated] - 1)
+        return Raters(sampled.influence, self.fit.basis, sampled.freedom)
 
 
 def study(verdicts: Sequence[Verdict], design: Design, choices: RulesChoices) -> list[Adjective]:
     adjectives = [_joined(verdict, design, choices) for verdict in verdicts]
     outcomes = tested([adjective.outcome for adjective in adjectives])
-    return [replace(adjective, outcome=outcome) for adjective, outcome in zip(adjectives, outcomes, strict=True)]
+    return [adjective.with_test(outcome) for adjective, outcome in zip(adjectives, outcomes, strict=True)]
 
 
 def _joined(verdict: Verdict, design: Design, choices: RulesChoices) -> Adjective:
@@ -76,4 +118,4 @@ def _joined(verdict: Verdict, design: Design, choices: RulesChoices) -> Adjectiv
     )
     order = [at for each in (HIGH, LOW, NEUTRAL) for at in np.flatnonzero(classes == each).tolist()]
     attributes = [attribute.keep(places[rated]) for attribute in design.attributes]
-    return Adjective(verdict, classes, untested(Induction(table, choices), order), attributes, verdict.means[rated])
+    return Adjective(verdict, classes, untested(Induction(table, choices), order), attributes, rated, choices.tables)

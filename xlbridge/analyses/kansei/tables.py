@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from xlbridge.analyses.classes.public import HIGH, LOW, NEUTRAL
-from xlbridge.analyses.kansei import findings
+from xlbridge.analyses.kansei import effects, findings
 from xlbridge.analyses.kansei.result import KanseiResult
 from xlbridge.analyses.kansei.study import Adjective
 from xlbridge.analyses.rules import public as rules
@@ -20,10 +20,10 @@ def summary_table(result: KanseiResult) -> Columns:
         use, avoid = (" or ".join(each.rule for each in findings.advice(adjective, end)) for end in (HIGH, LOW))
         sizes = np.bincount(adjective.classes[adjective.outcome.induction.table.decision.codes], minlength=4)
         r_squared = adjective.fit.r_squared if adjective.fit else np.nan
-        return use or None, avoid or None, *sizes[[HIGH, NEUTRAL, LOW]], r_squared
+        return use or None, avoid or None, *sizes[[HIGH, NEUTRAL, LOW]], r_squared, adjective.cv_r_squared
 
     kinds = {"use": str, "avoid": str, "high": int, "neutral": int, "low": int, "r_squared": float}
-    return _each(result, [from_rows([row(adjective)], **kinds) for adjective in result.adjectives])
+    return _each(result, [from_rows([row(adjective)], **kinds, cv_r_squared=float) for adjective in result.adjectives])
 
 
 def classes_table(result: KanseiResult) -> Columns:
@@ -43,9 +43,10 @@ def fit_table(result: KanseiResult) -> Columns:
         if (fit := adjective.fit) is None:
             return []
         confounded = ", ".join(adjective.attributes[at].name for at in np.flatnonzero(fit.confounded))
-        return [(len(adjective.means), fit.constant, fit.r_squared, fit.adjusted_r_squared, confounded or None)]
+        figures = len(adjective.means), fit.constant, fit.r_squared, fit.adjusted_r_squared
+        return [(*figures, confounded or None, adjective.cv_r_squared)]
 
-    return _each(result, [from_rows(rows(adjective), **_FIT) for adjective in result.adjectives])
+    return _each(result, [from_rows(rows(adjective), **_FIT, cv_r_squared=float) for adjective in result.adjectives])
 
 
 def unmatched_table(result: KanseiResult) -> Columns:
@@ -60,6 +61,9 @@ def _each(result: KanseiResult, parts: Sequence[Columns]) -> Columns:
 
 def quantified(adjective: Adjective) -> Columns:
     if (fit := adjective.fit) is None:
-        return from_rows([], **_QUANTIFICATION, n=int, p_value=float)
-    p_values = np.repeat(fit.p_values, list(map(len, fit.scores)))
-    return rules.quantification(adjective.attributes, fit) | {"p_value": p_values}
+        return from_rows([], **_QUANTIFICATION, n=int, p_value=float, p_adjusted=float, clear=bool)
+    tested = {effect.attribute: effect.p_adjusted for effect in adjective.effects}
+    by_attribute = fit.p_values, [tested.get(attribute.name, np.nan) for attribute in adjective.attributes]
+    p_values, p_adjusted = np.repeat(np.array(by_attribute), list(map(len, fit.scores)), axis=1)
+    tests = {"p_value": p_values, "p_adjusted": p_adjusted, "clear": p_adjusted <= effects.LEVEL}
+    return rules.quantification(adjective.attributes, fit) | tests

@@ -19,18 +19,22 @@ _UNSIGNED = "0.00;0.00"  # the left side is below zero only so that its bars poi
 def score_chart(
     outcome: RulesOutcome, towards: Sequence[int], away: Sequence[int], names: tuple[str, str]
 ) -> list[Block]:
-    """Bars to the right for the classes `towards`, and to the left for those `away`."""
+    """Bars to the right for the classes `towards`, and to the left for those `away`.
+
+    Noise gets high scores too, so only the values of rules that beat chance are charted, unless none was tested.
+    """
     induction = outcome.induction
     sides = np.zeros((2, len(induction.table.conditions)))
     large = {each for each in outcome.ruled if induction.class_sizes[each] >= _FEWEST_CHARTED}
     for side, classes in zip(sides, (towards, away), strict=True):
         for each in large.intersection(classes):
-            for at, own in induction.value_scores[each].items():
-                side[at] = max(side[at], own.score)
+            for at in _charted_values(outcome, each):
+                side[at] = max(side[at], induction.value_scores[each][at].score)
     leading = np.array(sorted(set(np.argsort(-sides, axis=1, kind="stable")[:, :_BARS_A_SIDE].flat)), np.intp)
     leading = leading[sides[:, leading].any(axis=0)]
     if not len(leading):
-        return []
+        is_noise = induction.can_decide and induction.choices.shuffles and not outcome.has_real_rule
+        return [Text(say("The scores are not charted, as no rule beats chance."), "aside")] if is_noise else []
     shown = leading[np.argsort(sides[1, leading] - sides[0, leading], kind="stable")]
     values = Field(say("Value"), text_column([shortened(induction.condition_texts[at], 50) for at in shown]))
     right = Field(shortened(names[0], 40), sides[0, shown], _UNSIGNED, say("Score"))
@@ -38,7 +42,9 @@ def score_chart(
     series = [Series(left, palette.LOW), Series(right, palette.HIGH)]
     chart = Chart(
         "bars",
-        say("The values with the highest scores"),
+        say("The values in rules that beat chance")
+        if induction.choices.shuffles
+        else say("The values with the highest scores"),
         values,
         series,
         say("Value"),
@@ -49,3 +55,11 @@ def score_chart(
     )
     aside = Text(say("The chart leaves out classes of fewer than {n} samples.", n=_FEWEST_CHARTED), "aside")
     return [chart] if large >= {*towards, *away} else [chart, aside]
+
+
+def _charted_values(outcome: RulesOutcome, each: int) -> set[int]:
+    induction = outcome.induction
+    if not induction.choices.shuffles:
+        return set(induction.value_scores[each])
+    conditions = induction.rules.by_class[each].conditions
+    return {value for at in np.flatnonzero(outcome.beats_chance(each)).tolist() for value in conditions[at]}

@@ -99,8 +99,8 @@ def nothing_to_advise(outcomes: Sequence[RulesOutcome]) -> str:
     if choices.shuffles < FEWEST_SHUFFLES:
         return say("No rule beats chance: that takes at least {n} shuffles to show.", n=FEWEST_SHUFFLES)
     return say_counted(
-        "No rule beats chance: of the {n:,} rule found, none covers enough samples to rule out luck.",
-        "No rule beats chance: of the {n:,} rules found, none covers enough samples to rule out luck.",
+        "No rule beats chance: the {n:,} rule found could be luck.",
+        "No rule beats chance: any of the {n:,} rules found could be luck.",
         found,
     )
 
@@ -151,6 +151,15 @@ def outcome_notes(outcome: RulesOutcome) -> list[str]:
         )
     elif choices.beta:
         said.append(say("No samples contradict each other, so {--rule-beta} changes no rule."))
+    if choices.shuffles and induction.counts_designs:
+        said.append(
+            say(
+                "Samples with the same attributes tend to share a class, so the test against chance counts the "
+                "{designs:,} different designs, not the {samples:,} samples.",
+                designs=len(induction.blocks.first),
+                samples=samples,
+            )
+        )
     if choices.shuffles and not (test := induction.by_chance).is_exact:
         allowed = say_counted(
             "The budget allowed shuffles for rules of up to {n:,} condition.",
@@ -194,10 +203,22 @@ def of_reducts(inductions: Sequence[Induction]) -> str:
     return sentences([enough, say("No such set can do without {attributes}.", attributes=listed(core))])
 
 
+def on_other_samples(outcomes: Sequence[RulesOutcome]) -> str:
+    """Reducts are exact for the samples at hand, but noise has them too."""
+    inductions = [outcome.induction for outcome in outcomes]
+    is_tested = inductions[0].choices.shuffles and any(each.can_decide for each in inductions)
+    if is_tested and not any(outcome.has_real_rule for outcome in outcomes):
+        return say("No rule beats chance, so this describes these samples only.")
+    return ""
+
+
 def of_scores(outcome: RulesOutcome) -> str:
     induction, leaders = outcome.induction, []
+    if induction.choices.shuffles and not outcome.has_real_rule:
+        return say("No rule beats chance, so these scores may be no more than noise.")
     for each in outcome.order:
-        if scores := induction.value_scores[each]:
+        is_shown = not induction.choices.shuffles or outcome.beats_chance(each).any()
+        if is_shown and (scores := induction.value_scores[each]):
             condition = one_line(induction.condition_texts[next(iter(scores))], 80)
             name = one_line(induction.table.decision.values[each])
             leaders.append(say("{condition} for {class_name}", condition=condition, class_name=name))

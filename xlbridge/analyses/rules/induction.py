@@ -9,7 +9,7 @@ from math import ceil
 import numpy as np
 
 from xlbridge.analyses.rules.input.decision_table import DecisionTable
-from xlbridge.analyses.rules.maths import chance, scores, shuffling
+from xlbridge.analyses.rules.maths import chance, scores, shuffling, twins
 from xlbridge.analyses.rules.maths.approximations import Blocks
 from xlbridge.analyses.rules.maths.budget import Budget
 from xlbridge.analyses.rules.maths.minimal import Rules, find_rules
@@ -100,9 +100,21 @@ class Induction:
         return list(map(scores.pair_scores, self.rules.by_class, self.class_sizes))
 
     @cached_property
+    def counts_designs(self) -> bool:
+        """Whether the test against chance takes the samples of one design as one, in their most common class."""
+        values = [len(attribute.values) for attribute in self.table.attributes]
+        is_selection = twins.are_a_selection(len(self.blocks.first), values)
+        return self.table.units is None and is_selection and twins.agree(self.blocks)
+
+    @cached_property
+    def widths(self) -> list[Array]:
+        """What each class's rules are tested on: how many samples they cover, or how many designs."""
+        return [each.designs(self.blocks.of) if self.counts_designs else each.support for each in self.rules.by_class]
+
+    @cached_property
     def strength(self) -> list[float]:
         """How unlikely each class's widest rule would be, if it had been named before the data were seen."""
-        widest = [int(rules.support.max(initial=0)) for rules in self.rules.by_class]
+        widest = [int(widths.max(initial=0)) for widths in self.widths]
         return list((self._surprises * widest).tolist()) if widest else []
 
     @cached_property
@@ -114,12 +126,11 @@ class Induction:
         best, tried = np.zeros((len(self.class_sizes), choices.shuffles), np.int32), 0
         if best.size * len(table.samples) <= 8 * budget.room:
             progress.announce(say("Shuffling the decisions"))
-            order = np.argsort(self.blocks.of, kind="stable")
-            decisions = shuffling.shuffled(
-                table.decision.codes[order], self._units[order], choices.shuffles, choices.seed
-            )
-            trials = shuffling.Trials(decisions, self.blocks.of[order], choices.beta, self._least, budget)
-            tried = shuffling.try_all(table.meets.take(order, axis=1), trials, longest, budget)
+            samples, decisions, units = self._shuffled
+            dealt = shuffling.shuffled(decisions, units, choices.shuffles, choices.seed)
+            least = [1] * len(best) if self.counts_designs else self._least
+            trials = shuffling.Trials(dealt, self.blocks.of[samples], choices.beta, least, budget)
+            tried = shuffling.try_all(table.meets.take(samples, axis=1), trials, longest, budget)
             best = trials.best.reshape(best.shape)
         values = [len(attribute.values) for attribute in table.attributes]
         untried = chance.log_rule_count(values, len(self.blocks.first), range(tried + 1, longest + 1))
@@ -129,13 +140,20 @@ class Induction:
     def _least(self) -> list[int]:
         return [max(ceil(self.choices.min_coverage * size), 1) for size in self.class_sizes]
 
-    @property
-    def _units(self) -> Array:
-        return np.arange(len(self.table.samples)) if self.table.units is None else self.table.units
+    @cached_property
+    def _shuffled(self) -> tuple[Array, Array, Array]:
+        """The samples that are shuffled, in the order of their blocks, with their decisions and their units."""
+        table, blocks = self.table, self.blocks
+        if self.counts_designs:
+            return blocks.first, blocks.counts.argmax(axis=0), np.arange(len(blocks.first))
+        order = np.argsort(blocks.of, kind="stable")
+        return order, table.decision.codes[order], order if table.units is None else table.units[order]
 
     @cached_property
     def _surprises(self) -> Array:
-        return chance.surprises(self.table.decision.codes, self._units, self.choices.beta)
+        _, decisions, units = self._shuffled
+        beta = Fraction(0) if self.counts_designs else self.choices.beta
+        return chance.surprises(decisions, units, beta, len(self.class_sizes))
 
 
 @dataclass(frozen=True, eq=False)
@@ -155,6 +173,11 @@ class RulesOutcome:
     def beats_chance(self, each: int) -> Array:
         return np.asarray(self.p_adjusted[each] <= chance.LEVEL)
 
+    @property
+    def has_real_rule(self) -> bool:
+        """Whether any rule of any class beats chance."""
+        return any(self.beats_chance(each).any() for each in self.ruled)
+
 
 def untested(induction: Induction, order: list[int] | None = None) -> RulesOutcome:
     """Without an `order`, the class with the strongest rule leads."""
@@ -167,7 +190,7 @@ def untested(induction: Induction, order: list[int] | None = None) -> RulesOutco
 def tested(outcomes: Sequence[RulesOutcome]) -> list[RulesOutcome]:
     """The outcomes of one study with their p values, adjusted for all its classes together."""
     tests = {
-        outcome: (outcome.induction.by_chance, [rules.support for rules in outcome.induction.rules.by_class])
+        outcome: (outcome.induction.by_chance, outcome.induction.widths)
         for outcome in outcomes
         if outcome.induction.can_decide and outcome.induction.choices.shuffles
     }

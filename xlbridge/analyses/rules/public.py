@@ -7,7 +7,8 @@ from xlbridge.analyses.rules.findings import Advice, advice, nothing_to_advise, 
 from xlbridge.analyses.rules.induction import Induction, RulesChoices, RulesOutcome, tested, untested
 from xlbridge.analyses.rules.input.decision_table import DecisionTable
 from xlbridge.analyses.rules.maths.chance import LEVEL
-from xlbridge.analyses.rules.maths.quantification import Quantification, quantify
+from xlbridge.analyses.rules.maths.quantification import Quantification, left_out_r_squared, quantify
+from xlbridge.analyses.rules.maths.twins import are_a_selection
 from xlbridge.analyses.rules.report import (
     all_rules_topic,
     glance,
@@ -35,11 +36,13 @@ __all__ = [
     "RulesOutcome",
     "advice",
     "all_rules_topic",
+    "are_a_selection",
     "best_rules",
     "choices_of",
     "design_fields",
     "designs",
     "glance",
+    "left_out_r_squared",
     "nothing_to_advise",
     "outcome_notes",
     "pairs",

@@ -169,7 +169,10 @@ def reducts_topic(result: RuleTables) -> Topic:
             [Field(say("Attributes"), found["attributes"]), *_labels(found), Field(say("Size"), found["size"], COUNT)],
         ),
     ]
-    finding = sentences([findings.shortfall(result.outcomes), findings.of_reducts(inductions)])
+    outcomes = result.outcomes
+    finding = sentences(
+        [findings.shortfall(outcomes), findings.of_reducts(inductions), findings.on_other_samples(outcomes)]
+    )
     return Topic(say("Reducts"), say("which attributes are needed"), finding, body, _reduct_terms(result.choices))
 
 

@@ -14,6 +14,18 @@ def level_counts(levels: Array, points: int) -> Array:
     return np.array(sums, np.int64)
 
 
+def by_sitting(levels: Array, raters: Array | None) -> Array:
+    """The levels by sitting, sample and rater. `raters` says whose each column is, if some have several."""
+    if raters is None:
+        return levels[None]
+    order = np.argsort(raters, kind="stable")
+    _, first, owner = np.unique(raters[order], return_index=True, return_inverse=True)
+    turn = np.arange(len(order)) - first[owner]
+    sittings = np.full((turn.max() + 1, len(levels), len(first)), -1, levels.dtype)
+    sittings[turn, :, owner] = levels.T[order]
+    return np.sort(sittings, axis=0)  # so that the order of the sittings does not matter
+
+
 def means(counts: Array, low: int) -> Array:
     """NaN for a sample with no ratings."""
     raters = counts.sum(axis=0)

@@ -13,20 +13,23 @@ _FEWEST_DRAWS = 16
 
 
 def stability(
-    levels: Array, points: int, classify: Callable[[Array], Array], classes: Array, resamples: int, seed: int
+    sittings: Array, points: int, classify: Callable[[Array], Array], classes: Array, resamples: int, seed: int
 ) -> Array:
     """The share of bootstrap panels for which `classify` gives each sample its class in `classes`.
 
     A rater is drawn with all of their ratings, so that pooled samples and the overall shares vary as they
-    would with other raters. `levels` has a row a sample and a column a rater, with -1 for no rating.
+    would with other raters. `sittings` has the levels by sitting, sample and rater, with -1 for no rating.
     """
-    samples = len(levels)
+    samples, levels = sittings.shape[1], sittings.reshape(-1, sittings.shape[2])
     # Sorting the raters by their answers makes the draws independent of their order.
     answers = np.ascontiguousarray(levels.T[(levels >= 0).any(axis=0)])
-    distinct, alike = np.unique(answers.view(f"V{samples}"), return_counts=True)
-    distinct_levels = distinct.view(levels.dtype).reshape(-1, samples).T
-    exact_type = np.float32 if len(answers) < 2**24 else np.float64  # floats, because BLAS is far faster
-    gave = (distinct_levels == np.arange(points, dtype=levels.dtype)[:, None, None]).astype(exact_type)
+    distinct, alike = np.unique(answers.view(f"V{len(levels)}"), return_counts=True)
+    distinct_levels = distinct.view(levels.dtype).reshape(-1, len(levels)).T
+    exact_type = (
+        np.float32 if len(answers) * len(sittings) < 2**24 else np.float64
+    )  # floats, because BLAS is far faster
+    is_given = distinct_levels == np.arange(points, dtype=levels.dtype)[:, None, None]
+    gave = is_given.reshape(points, len(sittings), samples, -1).sum(axis=1, dtype=exact_type)
     gave = gave.reshape(points * samples, -1)
 
     random = np.random.default_rng(seed)

@@ -66,17 +66,18 @@ def adjusted(tests: Sequence[tuple[Chance, Sequence[Array]]]) -> list[list[Array
     return [[p_values(chance, each, support) for each, support in enumerate(supports)] for chance, supports in tests]
 
 
-def surprises(decisions: Array, units: Array, beta: Fraction) -> Array:
+def surprises(decisions: Array, units: Array, beta: Fraction, classes: int) -> Array:
     """For each class, Hoeffding's exponent for a share 1 − β of it among samples that are drawn at random."""
     _, first, sizes = np.unique(units, return_index=True, return_counts=True)
     wanted = float(1 - beta)
 
     def divergence(share: float) -> float:
-        if share >= wanted:
+        if not 0 < share < wanted:
             return 0.0
         return wanted * log(wanted / share) + (beta and float(beta) * log(beta / (1 - share)))
 
-    return np.array([divergence(size / len(first)) / sizes.max() for size in np.bincount(decisions[first]).tolist()])
+    shares = np.bincount(decisions[first], minlength=classes) / len(first)
+    return np.array([divergence(share) / sizes.max() for share in shares.tolist()])
 
 
 def log_rule_count(values: Sequence[int], blocks: int, lengths: range) -> float:

@@ -34,6 +34,16 @@ class ClassRules:
     support: Array
     matched: Array
 
+    def matches(self, rules: Array) -> Array:
+        """For each of these rules, whether it matches each of `samples`."""
+        return bits.unpack(self.covers[rules], len(self.samples))
+
+    def designs(self, blocks: Array) -> Array:
+        """How many different designs each rule covers. `blocks` is the block of each sample of the table."""
+        is_first = np.zeros(len(self.samples), bool)
+        is_first[np.unique(blocks[self.samples], return_index=True)[1]] = True
+        return bits.sizes(self.covers & bits.pack(is_first))
+
     @cached_property
     def cover_sets(self) -> list[int]:
         """`covers` as Python integers, for work that goes rule by rule."""

@@ -15,7 +15,8 @@ class Quantification:
     """`scores` has an array for each attribute, centred so that it averages 0 over the samples.
 
     Everything about a `confounded` attribute is NaN. `freedom` is the residual's degrees of freedom.
-    `f_ratios` tests each attribute given all the others.
+    `f_ratios` tests each attribute given all the others. `basis` has orthonormal columns that span the centred design,
+    and `inverse` turns a projection on them into the weights of each attribute's values after its first.
     """
 
     scores: list[Array]
@@ -26,6 +27,13 @@ class Quantification:
     r_squared: float
     adjusted_r_squared: float
     freedom: int
+    basis: Array
+    inverse: Array
+    residuals: Array
+
+    @property
+    def leverages(self) -> Array:
+        return np.asarray(1 / len(self.basis) + (self.basis**2).sum(axis=1))
 
     @property
     def ranges(self) -> Array:
@@ -77,7 +85,28 @@ def quantify(codes: Array, ratings: Array) -> Quantification:
             r_squared,
             1 - (1 - r_squared) * (len(ratings) - 1) / freedom if freedom else np.nan,
             freedom,
+            left,
+            inverse,
+            centred - design @ weights,
         )
+
+
+def left_out_r_squared(codes: Array, ratings: Array, fit: Quantification) -> float:
+    """R² where each sample is predicted by a fit to all the others: 1 − PRESS / the total sum of squares.
+
+    Where the others leave a sample's prediction open, as when it alone has some value, the fit is the one with the
+    smallest weights. That is the limit of ridge regression, whose left-out errors have a closed form too.
+    """
+    if np.isnan(fit.r_squared):
+        return np.nan
+    centred, room = ratings - ratings.mean(), 1 - fit.leverages
+    errors = fit.residuals / room.clip(min=_TINY)
+    if (is_open := room < _TINY).any():
+        dummies = np.concatenate([line == np.arange(line.max() + 1)[:, None] for line in codes]).T
+        left, strengths, _ = np.linalg.svd(dummies - dummies.mean(axis=0), full_matrices=False)
+        scaled = left[:, : fit.basis.shape[1]] / strengths[: fit.basis.shape[1]]
+        errors[is_open] = scaled[is_open] @ (scaled.T @ centred) / (scaled[is_open] ** 2).sum(axis=1)
+    return float(1 - errors @ errors / (centred @ centred))
 
 
 def _unique_squares(parts: Array, confounded: Array) -> Array:

@@ -43,10 +43,11 @@ def panels_of(table: Table, scale: Scale) -> tuple[list[Panel], list[str], int]:
     raters = (down | along).get("rater")
     if not raters:
         down["rater"] = _all("1", len(levels))
+    owners = None
     if "sitting" in down:  # each sitting counts as a rating of its own
-        down, along, levels = _with_sittings_apart(down, along, levels)
+        down, along, levels, owners = _with_sittings_apart(down, along, levels)
     empty = int(np.count_nonzero(levels == NO_RATING))
-    return _panels(table, levels, down, along), raters.names if raters else [], empty
+    return _panels(table, levels, down, along, owners), raters.names if raters else [], empty
 
 
 def _all(name: str, size: int) -> Labels:
@@ -122,26 +123,33 @@ def _check_once(table: Table, down: dict[str, Labels]) -> None:
 
 def _with_sittings_apart(
     down: dict[str, Labels], along: dict[str, Labels], levels: Array
-) -> tuple[dict[str, Labels], dict[str, Labels], Array]:
+) -> tuple[dict[str, Labels], dict[str, Labels], Array, Array]:
+    """Each rater's each sitting becomes a rater. The last array has the true rater of each."""
     sitting = down["sitting"]
     if "rater" in down:
         codes = combinations([down["rater"].codes, sitting.codes])
-        return down | {"rater": Labels(codes, Labels.numbered(int(codes.max()) + 1).names)}, along, levels
+        owners = np.zeros(int(codes.max()) + 1, np.intp)
+        owners[codes] = down["rater"].codes
+        return down | {"rater": Labels(codes, Labels.numbered(len(owners)).names)}, along, levels, owners
     # The raters are columns, so each sitting gets a block of them.
     width, size = levels.shape[1], len(sitting.names)
     wide = np.full((len(levels), size, width), NO_RATING, np.int8)
     wide[np.arange(len(levels)), sitting.codes] = levels
     along = {role: Labels(np.tile(labels.codes, size), labels.names) for role, labels in along.items()}
     raters = along["rater"].codes + np.repeat(np.arange(size), width) * len(along["rater"].names)
-    return down, along | {"rater": Labels(raters, along["rater"].names * size)}, wide.reshape(len(levels), -1)
+    owners = np.tile(np.arange(len(along["rater"].names)), size)
+    return down, along | {"rater": Labels(raters, along["rater"].names * size)}, wide.reshape(len(levels), -1), owners
 
 
-def _panels(table: Table, levels: Array, down: dict[str, Labels], along: dict[str, Labels]) -> list[Panel]:
+def _panels(
+    table: Table, levels: Array, down: dict[str, Labels], along: dict[str, Labels], owners: Array | None
+) -> list[Panel]:
     keys = down | along
     size = len(keys["sample"].names) * len(keys["rater"].names)
     if {"sample", "rater"} <= down.keys() and size > max(_SMALL, _SPARSE * len(levels)):
         # A crowd in which each rates a few samples: the raters share next to nothing, so their names can go.
         keys["rater"] = _in_turn([down[role] for role in ("sample", "adjective") if role in down], len(levels))
+        owners = None
     adjectives = keys.get("adjective")
     panels = []
     for code, adjective in enumerate(adjectives.names if adjectives else [""]):
@@ -160,7 +168,8 @@ def _panels(table: Table, levels: Array, down: dict[str, Labels], along: dict[st
             np.maximum.at(matrix, index, block)
         else:
             matrix[index] = block
-        panels.append(Panel([keys["sample"].names[at] for at in present["sample"].tolist()], matrix, adjective))
+        samples = [keys["sample"].names[at] for at in present["sample"].tolist()]
+        panels.append(Panel(samples, matrix, adjective, raters=None if owners is None else owners[present["rater"]]))
     return panels
 
 
@@ -175,4 +184,8 @@ def merged(panels: Sequence[Panel], side_by_side: bool) -> Panel:
     for panel, width in zip(panels, widths, strict=True):
         levels[samples.codes[top : top + len(panel.samples)], left : left + width] = panel.levels
         top, left = top + len(panel.samples), left + width * side_by_side
-    return replace(panels[0], samples=samples.names, levels=levels)
+    raters = panels[widths.index(max(widths))].raters
+    if side_by_side:
+        has_sittings = any(panel.raters is not None for panel in panels)
+        raters = np.repeat(np.arange(len(panels)), widths) if has_sittings else None
+    return replace(panels[0], samples=samples.names, levels=levels, raters=raters)

@@ -19,7 +19,8 @@ NO_RATING = -1
 class Panel:
     """One adjective's ratings. `levels` has a row a sample and a column a rater; the scale's low end is 0.
 
-    Samples with the same number in `groups` have the same design.
+    Samples with the same number in `groups` have the same design. Where raters had several sittings, each sitting is a
+    column, and columns with the same number in `raters` are one rater's.
     """
 
     samples: list[str]
@@ -27,6 +28,7 @@ class Panel:
     adjective: str = ""
     poles: tuple[str, str] | None = None
     groups: Array | None = None
+    raters: Array | None = None
 
     def flipped(self, scale: Scale) -> Self:
         levels = np.where(self.levels == NO_RATING, self.levels, scale.points - 1 - self.levels)

@@ -1,0 +1,1 @@
+"""The mathematics of a Kansei study: arrays in, arrays out."""
