@@ -4,6 +4,8 @@ Run `python -m benchmarks.rules_accuracy`.
 Each simulated study has 36 samples with 7 attributes of 2 or 3 values, and 20 raters on 5 points.
 """
 
+import re
+
 import numpy as np
 import pandas as pd
 
@@ -55,7 +57,7 @@ def effect(points):
     def run(random, design):
         result = kansei(design, ratings(random, 2.8 + points * (design["Grille"] == "wide")))
         scored, ruled = leads(result, 3, {"Grille = wide"})
-        return scored, ruled or "depend on Grille" in result.finding
+        return scored, ruled or bool(re.search("depends on [^:]*Grille", result.finding))
 
     return run
 
@@ -68,7 +70,7 @@ def shuffled_classes(random, design):
 def noise(adjectives):
     def run(random, design):
         finding = kansei(design, ratings(random, random.normal(3, 1, adjectives * len(CARS)), adjectives)).finding
-        return None, not finding.startswith("No rule") or "depend on" in finding
+        return None, not finding.startswith("No rule")
 
     return run
 

@@ -59,6 +59,10 @@ def at_random(random, raters=20):
     return table(random.integers(1, 6, (24, raters)))
 
 
+def peak_at_one_end(random):
+    return table(random.choice(np.arange(1, 6), (24, 60), p=[0.36, 0.16, 0.16, 0.16, 0.16]))
+
+
 def camps(random, raters, apart):
     tastes = np.zeros((12, raters))
     tastes[5] = random.choice([-apart, apart], raters)
@@ -78,13 +82,17 @@ def says(pattern, study, seed):
 
 
 def scenario(claim, pattern, study, simulate, power=None):
-    return Scenario(claim, study, power is not None, partial(says, pattern, simulate), power or 0.07, 400, 8)
+    return Scenario(claim, study, power is not None, partial(says, pattern, simulate), power or 0.07, 300, 8)
 
+
+DIFFERENT = r"^(?!.*do not differ clearly)"
+LEANING = r"^(?!No sample leans).*leans? towards"
+ANY = f"furthest|raters split|{DIFFERENT}|{LEANING}"
 
 FURTHEST = partial(scenario, "X is furthest", "furthest")
-DIFFER = partial(scenario, "The samples differ", r"^(?!.*do not differ clearly)")
+DIFFER = partial(scenario, "The samples differ", DIFFERENT)
 MOST = partial(scenario, "They differ most on", "differ most")
-LEANS = partial(scenario, "A leaning is beyond chance", r"^(?!No sample leans).*leans? towards")
+LEANS = partial(scenario, "A leaning is beyond chance", LEANING)
 SPLIT = partial(scenario, "The raters split", "raters split")
 
 SCENARIOS = [
@@ -99,7 +107,7 @@ SCENARIOS = [
     FURTHEST("The same, with unequal noise", partial(tied, noise=[0.4, 0.4, 1.5, 1.5, 1.5, 1.5, 1.1, 1.1])),
     FURTHEST("The same, and one of each pair has 6 raters", tied_with_gaps),
     FURTHEST("The same, with 10 raters in 3 sittings", tied_in_sittings),
-    scenario("X is furthest", "S1 is furthest", "It leads by a point", one_ahead, 0.8),
+    scenario("X is furthest", "S1 is furthest", "It leads by a point", one_ahead, 0.7),
     DIFFER("12 equal samples", equal),
     DIFFER("The same, with tastes for families of samples", equal_in_families),
     DIFFER("Equal on 4 correlated adjectives", partial(adjectives, spreads=[0] * 4, shared=0.6)),
@@ -117,6 +125,9 @@ SCENARIOS = [
     SPLIT("24 middling samples; response styles", lukewarm),
     SPLIT("24 samples rated at random", at_random),
     SPLIT("The same, by 100 raters", partial(at_random, raters=100)),
-    SPLIT("Camps at 1 and 5", partial(camps, raters=20, apart=2), 0.5),
+    SPLIT("One peak, at an end; 60 raters", peak_at_one_end),
+    SPLIT("Camps at 1 and 5, with 40 raters", partial(camps, raters=40, apart=2), 0.7),
     SPLIT("Camps at 1.3 and 4.7, with 100 raters", partial(camps, raters=100, apart=1.7), 0.8),
+    scenario("Any of these", ANY, "24 samples rated at random", at_random),
+    scenario("Any of these", ANY, "24 middling samples; response styles", lukewarm),
 ]

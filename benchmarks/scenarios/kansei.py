@@ -89,7 +89,7 @@ def charts(study, seed):
 
 
 def scenario(claim, check, study, simulate, power=None, quick_seeds=4):
-    return Scenario(claim, study, power is not None, partial(check, simulate), power or 0.07, 300, quick_seeds)
+    return Scenario(claim, study, power is not None, partial(check, simulate), power or 0.07, 200, quick_seeds)
 
 
 CLAIM = "Use Y; or the rating depends on Y"

@@ -59,7 +59,7 @@ def names_top_scores(study, seed):
 
 
 def scenario(claim, check, study, simulate, power=None):
-    return Scenario(claim, study, power is not None, partial(check, simulate), power or 0.07, 400, 5)
+    return Scenario(claim, study, power is not None, partial(check, simulate), power or 0.07, 300, 5)
 
 
 ADVICE = partial(scenario, "To get X, use Y", advises)

@@ -43,7 +43,7 @@ def leads(verdict: Verdict) -> list[Lead]:
         means = sign * verdict.means[rated]
         leading = np.flatnonzero((means == means.max()) & (verdict.classes[rated] == end))
         if len(leading):
-            is_clear = len(leading) == 1 and verdict.sampled.stands_apart(leading[0], LEVEL / len(_SIGNS))
+            is_clear = len(leading) == 1 and verdict.sampled.stands_apart(leading[0], LEVEL)
             found.append(Lead(end, [verdict.panel.samples[at] for at in rated[leading]], is_clear))
     return found
 

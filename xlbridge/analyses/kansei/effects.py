@@ -40,14 +40,14 @@ def effects_of(
     designs = combinations([attribute.codes for attribute in attributes])
     is_selection = are_a_selection(int(designs.max()) + 1, values)
     errors = contrasts.errors_of(fit.residuals, fit.leverages, designs if is_selection else None)
-    tests = adjectives * sum(size if size > 2 else size - 1 for size in values)  # two values make one test
     found = []
     for at, inverse in enumerate(np.split(fit.inverse, np.cumsum(np.subtract(values, 1))[:-1])):
         if fit.confounded[at] or values[at] < 2:
             continue
         weights = np.vstack([np.zeros(len(means)), inverse @ fit.basis.T])
         weights -= np.bincount(attributes[at].codes) @ weights / len(means)
-        p_values = contrasts.p_values(weights, means, errors, raters)
+        tests = adjectives * len(values) * (values[at] if values[at] > 2 else 1)  # two values make one test
+        p_values = contrasts.p_values(weights, attributes[at].codes, means, errors, raters)
         if not np.isnan(p_values).all():
             found.append(_effect(attributes[at], fit.scores[at], np.minimum(p_values * tests, 1)))
     return sorted(found, key=lambda effect: (effect.p_adjusted, -effect.points))

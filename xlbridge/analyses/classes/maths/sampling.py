@@ -14,7 +14,7 @@ import numpy as np
 
 from xlbridge.core.arrays import Array
 
-LEVEL = 0.05
+LEVEL = 0.02  # of each sentence: a finding has several, and as a whole may be false in 5% of studies
 _ROUNDING = 1 / 12  # the variance that whole points add to a rating: a few raters who agree prove no more than that
 
 
@@ -113,19 +113,18 @@ def spreads_most(one: PanelMeans, others: Sequence[PanelMeans], level: float) ->
 
 
 def two_peaked(counts: Array, raters: Array, level: float) -> Array:
-    """Whether each sample's ratings clearly vary more than those of any distribution with one peak.
+    """Whether each sample's ratings clearly grow more common from the middle of the scale towards both ends.
 
-    The widest of those is flat, but for a peak at one end.
+    With one peak, wherever it is, at least one half is flat or falls away. A rater's sittings count as one rating.
     """
-    points = np.arange(len(counts))
-    flat = (1 + points.var() / points.mean() ** 2) / 2
-    widest = flat / len(points) + (1 - flat) * (points == 0)
-    squares = (points - points @ widest) ** 2
-    variance = squares @ widest
-    error = np.sqrt((squares - variance) ** 2 @ widest / raters)
-    shares = counts / counts.sum(axis=0)
-    observed = points**2 @ shares - (points @ shares) ** 2
-    return np.asarray(observed > variance - NormalDist().inv_cdf(level) * error)
+    size = (len(counts) + 1) // 2
+    steps = np.arange(size)
+    rises = []
+    for half in (counts[size - 1 :: -1], counts[-size:]):
+        ratings = half.sum(axis=0).clip(min=1)
+        error = np.sqrt(steps.var() * counts.sum(axis=0) / (ratings * raters))
+        rises.append(steps @ half / ratings > steps.mean() - NormalDist().inv_cdf(level) * error)
+    return np.asarray(rises[0] & rises[1])
 
 
 def _squares(rows: Array) -> Array:

@@ -24,23 +24,21 @@ class Errors:
     residuals: Array
     leverages: Array
 
-    def variances(self, weights: Array) -> tuple[Array, Array]:
-        """Each sum's variance with its degrees of freedom, where units may be unequally noisy (HC2).
+    def variances(self, weights: Array, values: Array) -> tuple[Array, Array]:
+        """Each sum's variance with Welch's degrees of freedom, where the noise may differ between the samples' `values`.
 
-        A unit that is fitted exactly shows nothing of its noise. It is given the others' average, and no freedom.
+        A value that is fitted exactly shows nothing of its noise, so a sum that rests on such values gets NaN.
         """
-        order = np.argsort(self.of, kind="stable")
-        starts = np.unique(self.of[order], return_index=True)[1]
-        squares = np.add.reduceat(weights[:, order], starts, axis=1) ** 2
-        room = 1 - self.leverages
+        value_of = values[np.unique(self.of, return_index=True)[1]]
+        shares = np.array([np.bincount(value_of, np.bincount(self.of, each) ** 2) for each in weights])
+        squares, room = np.bincount(value_of, self.residuals**2), np.bincount(value_of, 1 - self.leverages)
         is_open = room > _TINY
         if not is_open.any():
             return np.full(len(weights), np.nan), np.full(len(weights), np.nan)
-        own = self.residuals**2 / room.clip(min=_TINY)
-        own[~is_open] = own[is_open].mean()
-        freedom = squares.sum(axis=1) ** 2 / (squares**2 @ (1 / np.where(is_open, room, 1)))
-        is_blind = 2 * squares[:, ~is_open].sum(axis=1) >= (1 - _TINY) * squares.sum(axis=1)
-        return np.where(is_blind, np.nan, squares @ own), np.minimum(freedom, room.sum())
+        squares, room = np.where(is_open, squares, squares.sum()), np.where(is_open, room, room.sum())
+        freedom = shares.sum(axis=1) ** 2 / (shares**2 @ (1 / room))
+        is_blind = 2 * shares[:, ~is_open].sum(axis=1) >= (1 - _TINY) * shares.sum(axis=1)
+        return np.where(is_blind, np.nan, shares @ (squares / room)), np.minimum(freedom, (1 - self.leverages).sum())
 
 
 def errors_of(residuals: Array, leverages: Array, designs: Array | None) -> Errors:
@@ -81,20 +79,24 @@ class Raters:
         return ((weights @ self.influence) ** 2).sum(axis=1), (weights**2).sum(axis=1) * self.noise[0]
 
 
-def p_values(weights: Array, means: Array, errors: Errors, raters: Raters) -> Array:
-    """Whether each sum is 0, by a quasi-F test: the raters' tastes add their variance to that of the samples."""
+def p_values(weights: Array, values: Array, means: Array, errors: Errors, raters: Raters) -> Array:
+    """Whether each sum is 0, by a quasi-F test: the raters' tastes add their variance to that of the samples.
+
+    It must pass on the samples alone too, since a few residuals may be small by luck.
+    """
     from scipy.special import fdtrc
 
     with np.errstate(divide="ignore", invalid="ignore"):
-        variances, freedom = errors.variances(weights)
+        variances, freedom = errors.variances(weights, values)
         over_panels, noise = raters.variances(weights)
         both = variances + over_panels - noise  # each of the two has the noise in it
         doubt = variances**2 / freedom + over_panels**2 / raters.freedom + noise**2 / raters.noise[1]
         cases = [np.minimum(variances, over_panels) > noise, over_panels > variances]
         total = np.select(cases, [both, over_panels], variances)
-        freedom = np.select(cases, [both**2 / doubt, raters.freedom], freedom)
+        total_freedom = np.select(cases, [both**2 / doubt, raters.freedom], freedom)
         sums = weights @ means
-        return np.asarray(fdtrc(1, freedom, np.where(np.abs(sums) > _TINY, sums**2 / total, 0 * total)))
+        squares = np.where(np.abs(sums) > _TINY, sums**2, 0)
+        return np.asarray(np.maximum(fdtrc(1, freedom, squares / variances), fdtrc(1, total_freedom, squares / total)))
 
 
 def p_of_shared_taste(weights: Array, means: Array, raters: Raters) -> Array:

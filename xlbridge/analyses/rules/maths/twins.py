@@ -6,7 +6,7 @@ from math import prod
 from xlbridge.analyses.rules.maths.approximations import Blocks
 from xlbridge.core.arrays import Array
 
-_BEYOND_CHANCE = 1.645  # standard errors: a one-sided test at 5%
+_BEYOND_CHANCE = 0.674  # standard errors, for a test at 25%: to take twins as independent is the costly mistake
 
 
 def are_a_selection(designs: int, values: Sequence[int]) -> bool:
