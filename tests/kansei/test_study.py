@@ -185,7 +185,7 @@ def test_the_design_pools_ratings_only_under_variable_precision():
     pooled = kansei_study(RATINGS, design, method="vprs", scale=5)
     assert pooled.classes["design"].max() == 6 and pooled.classes["pooled_n"].min() > 20
     # The 36 samples got their classes in six decisions, and no rule about six can beat chance.
-    assert pooled.rules["coverage"].max() == 1 and pooled.finding.startswith("No rule beats chance")
+    assert pooled.rules["coverage"].max() == 1 and "No rule beats chance" in pooled.finding
 
 
 def test_noise_on_many_adjectives_seldom_gets_advice():
@@ -194,13 +194,13 @@ def test_noise_on_many_adjectives_seldom_gets_advice():
         random = np.random.default_rng(seed)
         panels = [rated(random.uniform(1, 5, 36), 5 * seed + n).assign(adjective=f"word {n}") for n in range(5)]
         finding = kansei_study(pd.concat(panels, ignore_index=True), design_of(seed), resamples=0, shuffles=199).finding
-        advised += not finding.startswith("No rule beats chance") or "But" in finding
+        advised += not finding.startswith("No rule beats chance")
     assert advised <= 4
 
 
 def test_an_effect_too_small_to_change_a_class_is_still_told():
     ratings = rated(3 + 0.5 * (DESIGN["Badge"] == "large"))
-    assert "the mean rating does depend on Badge" in kansei_study(ratings, DESIGN, undecided="neutral").finding
+    assert kansei_study(ratings, DESIGN, undecided="neutral").finding.startswith("The mean rating depends on Badge")
 
 
 def test_the_example_finds_its_truth(command):

@@ -11,6 +11,7 @@ from tests.rules.test_search import tighten
 from xlbridge import decision_rules
 from xlbridge.analyses.rules.example import designs
 from xlbridge.analyses.rules.maths import shuffling
+from xlbridge.report.model import Chart
 
 
 @pytest.mark.parametrize(
@@ -85,6 +86,20 @@ def test_shuffled_classes_seldom_get_advice():
         findings.append(decision_rules(table, shuffles=199).finding)
     assert all(each.startswith("No rule beats chance") != (" = " in each) for each in findings)
     assert sum(" = " in each for each in findings) <= 15
+
+
+def test_copies_of_the_samples_add_no_evidence():
+    table = study(0) | {"image": np.random.default_rng(1).permutation(study(0)["image"])}
+    once, thrice = (decision_rules({name: np.tile(each, times) for name, each in table.items()}) for times in (1, 3))
+    assert thrice.rules["support"].tolist() == (3 * once.rules["support"]).tolist()
+    assert thrice.rules["p_chance"].tolist() == pytest.approx(once.rules["p_chance"].tolist(), abs=0.05)
+    assert thrice.finding.startswith("No rule beats chance") and "different designs" in thrice.notes[0]
+    assert not any(isinstance(block, Chart) for block in thrice.report().sheets[0].blocks)
+
+
+def test_repeats_are_evidence_where_every_design_is_in_the_table():
+    table = {"shape": list("rrss") * 9, "finish": list("gmgm") * 9, "image": ["soft", "soft", "hard", "hard"] * 9}
+    assert decision_rules(table).rules["beats_chance"].all()
 
 
 def test_without_enough_shuffles_no_rule_is_recommended():
