@@ -79,6 +79,11 @@ def names_an_idle_attribute(study, seed):
     return any("Grille" not in rule for rule in rules) or bool(effects - {"Grille"})
 
 
+def names_an_idle_adjective(study, seed):
+    """Only the first adjective has an effect."""
+    return bool(re.search(r"word[1-9]|beat chance for [2-9]", analysed(study, seed).finding))
+
+
 def explains(study, seed):
     blocks = analysed(study, seed).report().sheets[0].blocks
     return any("attributes explain" in block.text for block in blocks if isinstance(block, Text))
@@ -110,6 +115,13 @@ SCENARIOS = [
     NOTHING("A value of 1 erratic sample", partial(erratic_value, samples=1)),
     scenario(
         CLAIM, names_an_idle_attribute, "One value adds 1.5 points, and Y is another", partial(effect, points=1.5)
+    ),
+    scenario(
+        CLAIM,
+        names_an_idle_adjective,
+        "One value moves 1 of 5 adjectives, and another is named",
+        partial(effect, points=1.5, adjectives=5),
+        quick_seeds=1,
     ),
     FOUND("One value adds 1.5 points", partial(effect, points=1.5), 0.95),
     FOUND("The same, with 5 raters", partial(effect, points=1.5, raters=5), 0.8),

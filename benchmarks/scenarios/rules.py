@@ -1,4 +1,4 @@
-"""What the finding of design rules says of tables with a known truth: 36 samples and 7 attributes, unless it says so."""
+"""What design rules say of tables with a known truth: 36 samples and 7 attributes, unless it says so."""
 
 import re
 from functools import partial

@@ -54,14 +54,16 @@ def test_the_tables_have_scikit_learns_left_out_r_squared():
     assert result.fit["cv_r_squared"][0] == expected and result.summary["cv_r_squared"][0] == expected
 
 
-def test_with_one_attribute_and_no_rater_noise_the_test_is_welchs():
+def test_with_one_attribute_and_no_rater_noise_the_variance_is_welchs():
     values = np.repeat([0, 1], [5, 12])
     means = np.random.default_rng(0).normal(values, 2 - values)
     fit = quantify(values[None], means)
     errors = contrasts.errors_of(fit.residuals, fit.leverages, None)
     raters = contrasts.Raters(np.zeros((17, 20)), fit.basis, 19)
     found = contrasts.p_values(fit.inverse @ fit.basis.T, values, means, errors, raters)
-    assert found == pytest.approx([stats.ttest_ind(means[:5], means[5:], equal_var=False).pvalue])
+    ratio = stats.ttest_ind(means[:5], means[5:], equal_var=False).statistic
+    freedom = (1 / 5 + 1 / 12) ** 2 / (1 / 5**2 / 4 + 1 / 12**2 / 11)
+    assert found == pytest.approx([2 * stats.t.sf(abs(ratio), freedom)])
 
 
 def test_a_good_fit_to_noise_is_neither_advised_nor_charted():

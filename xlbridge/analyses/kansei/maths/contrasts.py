@@ -25,8 +25,9 @@ class Errors:
     leverages: Array
 
     def variances(self, weights: Array, values: Array) -> tuple[Array, Array]:
-        """Each sum's variance with Welch's degrees of freedom, where the noise may differ between the samples' `values`.
+        """Each sum's variance and degrees of freedom, where the noise may differ between the samples' `values`.
 
+        The degrees of freedom are those of equal noise, as a rare value's own estimate is too unsteady to set them.
         A value that is fitted exactly shows nothing of its noise, so a sum that rests on such values gets NaN.
         """
         value_of = values[np.unique(self.of, return_index=True)[1]]
