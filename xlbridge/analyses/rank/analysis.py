@@ -1,13 +1,15 @@
 """`xlbridge.rank_items`: check the options and the comparisons, and hand back the result."""
 
+from dataclasses import replace
 from typing import Any, Unpack
 
 from xlbridge.analyses.rank import declaration as declared
-from xlbridge.analyses.rank.input import read
+from xlbridge.analyses.rank.input import read, unused
 from xlbridge.analyses.rank.input.study import Study
 from xlbridge.analyses.rank.maths.fitting import Model
 from xlbridge.analyses.rank.maths.model import ModelTerms
 from xlbridge.analyses.rank.result import RankingResult
+from xlbridge.analyses.rank.screening import screen
 from xlbridge.analyses.shared.reader import Reader
 from xlbridge.core import progress
 from xlbridge.core.errors import InputError
@@ -25,6 +27,7 @@ def rank_items(
     model: str = declared.MODEL.default,
     ties: str = declared.TIES.default,
     home: bool = declared.HOME.default,
+    cluster: str | None = None,
     penalty: float | None = None,
     seed: int = SEED.default,
     jobs: int | None = None,
@@ -48,12 +51,17 @@ def rank_items(
         raise InputError(
             say("{--penalty} belongs to the lasso"), say("set {--model} to lasso"), say("leave the penalty out")
         )
-    study = read(Reader(comparisons, options))
+    reader, cluster = Reader(comparisons, options), options.get(declared.CLUSTER)
+    study = read(reader)
     method, terms = _method_and_terms(study, options[declared.MODEL], options[declared.TIES])
     chosen = Model(method, terms, options[SEED], float(fixed_penalty) if fixed_penalty else None)
     chosen.check_size(study.comparisons)
     progress.announce(say("Fitting the {model} model", model=method))
-    return RankingResult(study, chosen, options.get(JOBS) or 1, options.get(SCHEDULER))
+    screening = screen(study, chosen.with_simpler()[-1], cluster, may_add_home=options[declared.MODEL] == "auto")
+    study = unused.with_clusters(reader, study, list(screening.clusters), is_given=cluster is not None)
+    return RankingResult(
+        replace(study, comparisons=screening.rows), chosen, screening, options.get(JOBS) or 1, options.get(SCHEDULER)
+    )
 
 
 def _method_and_terms(study: Study, method: str, ties: str) -> tuple[str, ModelTerms]:

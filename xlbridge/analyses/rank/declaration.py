@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from xlbridge.core.declarations import Analysis, Button, Example, Formula
 from xlbridge.core.messages import say
-from xlbridge.core.options import JOBS, SCHEDULER, SEED, SWITCH, TABLE, Option, choice, decimal
+from xlbridge.core.options import JOBS, SCHEDULER, SEED, SWITCH, TABLE, TEXT, Option, choice, decimal
 from xlbridge.tables.schema import Schema
 
 ITEMS = Option("items", TABLE, None, "The items' covariates: a column of items, and columns of numbers or categories.")
@@ -20,7 +20,19 @@ MODEL = Option(
 TIES = Option(
     "ties", choice("half", "davidson"), "half", "half counts a tie as half a win each; davidson models ties as well."
 )
-HOME = Option("home", SWITCH, False, "Allow for the advantage of playing at home, or of being shown first.")
+HOME = Option(
+    "home",
+    SWITCH,
+    False,
+    "Allow for the advantage of playing at home, or of being shown first. The model auto does so where it is clear.",
+)
+CLUSTER = Option(
+    "cluster",
+    TEXT,
+    None,
+    "The column, such as a prompt or a scene, whose groups each count as one witness; or none. Without it, any unused "
+    "column whose groups differ beyond chance.",
+)
 PENALTY = Option("penalty", decimal(1e-9, 1), None, "The lasso's penalty. Without it, cross-validation chooses one.")
 _JOBS = replace(
     JOBS,
@@ -32,7 +44,7 @@ _LAYOUTS = (
     "The comparisons, with their headers: winner and loser; item_a, item_b and winner; item_a, item_b, wins_a and "
     "wins_b; or a square matrix of wins. A column of raters is optional."
 )
-_ARGUMENTS = (Option("comparisons", TABLE, None, _LAYOUTS, required=True), ITEMS, RATERS, MODEL, TIES, HOME)
+_ARGUMENTS = (Option("comparisons", TABLE, None, _LAYOUTS, required=True), ITEMS, RATERS, MODEL, TIES, HOME, CLUSTER)
 
 _ROLES = (
     *("item_a", "item_b", "winner", "loser", "wins_a", "wins_b", "score_a", "score_b", "a_won", "b_won", "position"),
@@ -48,7 +60,7 @@ RANK = Analysis(
     function="rank_items",
     has_large_matrices=True,
     data=_LAYOUTS,
-    options=(ITEMS, RATERS, MODEL, TIES, HOME, PENALTY, SEED, _JOBS, SCHEDULER),
+    options=(ITEMS, RATERS, MODEL, TIES, HOME, CLUSTER, PENALTY, SEED, _JOBS, SCHEDULER),
     formulas=(
         Formula("BT_RANK", "Items ranked from paired comparisons, with each ability and its 95% interval.", _ARGUMENTS),
         Formula(

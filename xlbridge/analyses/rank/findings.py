@@ -2,12 +2,15 @@
 
 import numpy as np
 
+from xlbridge.analyses.rank import cautions
 from xlbridge.analyses.rank.maths.graph import ComparisonGraph
 from xlbridge.analyses.rank.maths.model import WEAK_VARIANCE, Covariates, Fit
 from xlbridge.analyses.rank.result import RankingResult
-from xlbridge.core.arrays import Z95, Array, Columns
+from xlbridge.core.arrays import Array, Columns
 from xlbridge.core.messages import say, say_counted, sentences
 from xlbridge.core.text import listed, one_line, quoted
+
+_CLEAR_ODDS = 20  # of the unseen comparisons under one model against another
 
 
 def overall(result: RankingResult) -> str:
@@ -16,7 +19,8 @@ def overall(result: RankingResult) -> str:
         said.append(
             say("The items fall into {n:,} groups that were never compared, so each is ranked by itself.", n=n_groups)
         )
-    return sentences([*said, _top(ranking), _movement(ranking) if result.model.has_tastes else ""])
+    said += [cautions.against_the_top(result) or _top(ranking), cautions.in_brief(result)]
+    return sentences([*said, _movement(ranking) if result.model.has_tastes else ""])
 
 
 def _top(ranking: Columns) -> str:
@@ -30,6 +34,8 @@ def _top(ranking: Columns) -> str:
     if len(leaders) == size:
         return say("The comparisons do not set any of the {n:,} in the largest group apart.", n=size)
     field = say("{n:,} items", n=size) if main.all() else say("the {n:,} in the largest group", n=size)
+    if not rivals and len(leaders) == 1 and ranking["rank_high"][0] > 1:
+        rivals = names[main & (ranking["rank"] > 1) & (ranking["rank"] <= ranking["rank_high"][0])].tolist()
     if rivals:
         return say_counted(
             "{leaders} ranks first of {items}, but {rivals} could be first too.",
@@ -66,7 +72,7 @@ def _movement(ranking: Columns) -> str:
 def of_tastes(result: RankingResult, scaled: Array) -> str:
     """`scaled` has each effect for a standard deviation of its covariates."""
     terms, delta = result.model.terms, result.found.estimates.delta
-    is_clear = np.abs(delta) > Z95 * result.errors.delta
+    is_clear = result.evidence.clear_links
     if not (terms.raters and is_clear.any()):
         return say("No trait of the raters is clearly linked to what they like.")
     tally = say_counted(
@@ -100,7 +106,7 @@ def of_raters(names: Array, agreement: Array) -> str:
     return sentences(said)
 
 
-def of_fit(fit: Columns, guessing: float) -> str:
+def of_fit(fit: Columns, guessing: float, comparisons: float) -> str:
     names, losses = fit["model"], fit["cv_log_loss"]
     if np.isnan(losses).any():
         return say("There are too few comparisons to test the model on some that it has not seen.")
@@ -117,6 +123,15 @@ def of_fit(fit: Columns, guessing: float) -> str:
         )
     best = int(losses.argmin())
     other = 0 if best == len(names) - 1 else -1
+    if (losses[other] - losses[best]) * comparisons < np.log(_CLEAR_ODDS):
+        return say(
+            "The models '{model}' and '{other}' predict unseen comparisons about equally well: their log losses are "
+            "{loss:.3f} and {other_loss:.3f}.",
+            model=names[best],
+            loss=losses[best],
+            other_loss=losses[other],
+            other=names[other],
+        )
     return say(
         "The model '{model}' predicts unseen comparisons best: its log loss is {loss:.3f}, "
         "against {other_loss:.3f} for '{other}'.",
@@ -132,33 +147,16 @@ def notes(result: RankingResult) -> list[str]:
     if model.method != "plain" or found.weak_prior or found.groups.any():
         graph = ComparisonGraph.of(study.comparisons.pooled)
         said += _on_groups(graph.groups, found) + _on_one_sided(result, graph)
-    if found.leftover_taste and found.own_slopes:
+    if model.terms.raters and found.own_slopes:
         said.append(
             say(
                 "The raters' tastes differ in more than the table of raters explains, so each one's own taste is "
                 "estimated too."
             )
         )
-    elif found.leftover_taste:
-        said.append(
-            say(
-                "The raters' tastes differ in more than the table of raters explains, which draws the abilities a "
-                "little towards zero; without {--raters}, each one's own taste is estimated."
-            )
-        )
     if model.method == "lasso" and study.comparisons.n_raters > 1 and not model.terms.raters:
         said.append(say("The lasso needs {--raters} to take out the raters' tastes; the mixed model does not."))
-    if (
-        found.rater_errors is not None
-        and found.errors
-        and np.median(found.rater_errors - 1.2 * found.errors.ability) > 0
-    ):
-        said.append(
-            say(
-                "The raters disagree more than chance explains, so even these widened intervals may be too narrow. "
-                "To take their tastes out, set {--model} to mixed."
-            )
-        )
+    said += cautions.notes(result)
     if not found.converged:
         said.append(say("The fit had not quite settled when it stopped, so treat small differences with caution."))
     return said

@@ -4,10 +4,10 @@ from math import log
 
 import numpy as np
 
-from xlbridge.analyses.rank import charts, findings
+from xlbridge.analyses.rank import cautions, charts, findings
 from xlbridge.analyses.rank.maths.comparisons import FOLDS
 from xlbridge.analyses.rank.result import RankingResult
-from xlbridge.core.arrays import Array, Columns, text_column
+from xlbridge.core.arrays import Z95, Array, Columns, text_column
 from xlbridge.core.messages import say, say_counted, sentences
 from xlbridge.report import formats
 from xlbridge.report.formats import CODE, COUNT, FIGURE, FINE, SHARE
@@ -16,6 +16,7 @@ from xlbridge.report.model import Block, Field, Report, Table
 from xlbridge.report.text import lines
 
 _MOST_MOVERS = 12
+_MOST_CONTRADICTIONS = 20
 
 
 def build(result: RankingResult) -> Report:
@@ -82,6 +83,7 @@ def _settings(result: RankingResult) -> dict[str, str | None]:
         say("Data"): data,
         say("Ties"): say("Davidson's model") if settings["ties"] == "davidson" else say("Half a win each"),
         say("Home"): say("Advantage allowed for") if settings["home"] else None,
+        say("Clustered by"): settings["cluster"],
         say("Seed"): str(settings["seed"]),
         **result.how_read,
         say("Items"): settings["items"],
@@ -94,7 +96,7 @@ def _ranking(result: RankingResult) -> Topic:
     fields = [
         *_main_fields(result),
         Field(say("SE"), ranking["se"], FIGURE),
-        *([Field(say("SE by rater"), ranking["se_rater"], FIGURE)] if result.found.rater_errors is not None else []),
+        *([Field(say("Clustered SE"), ranking["se_cluster"], FIGURE)] if "se_cluster" in ranking else []),
         *([Field(say("Intrinsic"), ranking["intrinsic"], FIGURE)] if result.model.terms.items else []),
         *([Field(say("Plain rank"), ranking["plain_rank"], COUNT)] if "plain_rank" in ranking else []),
     ]
@@ -122,14 +124,15 @@ def _terms(result: RankingResult) -> dict[str, str]:
         ),
         say("Possible rank"): say(
             "From just behind the items that are clearly better, to just ahead of those that are clearly "
-            "worse. Two items differ clearly if their intervals do not overlap."
+            "worse. Each difference is tested, so two items can differ clearly though their intervals overlap."
         ),
         say("Ability"): sentences([ability, scale]),
         say("95% interval"): say("Where the true ability may well lie. More comparisons make it narrower."),
         say("Wins"): say("A tie counts as half a win."),
         say("SE"): error,
-        say("SE by rater"): say(
-            "The standard error once each rater counts as one witness. The interval uses the larger one."
+        say("Clustered SE"): say(
+            "The standard error once each rater, and each group of a column such as the prompt, counts as one "
+            "witness. The interval follows the larger error, and is wider where the witnesses are few."
         ),
         say("Intrinsic"): say(
             "The part of the ability that the item's features (its covariates) do not explain. The data "
@@ -208,6 +211,17 @@ def _raters(result: RankingResult) -> Topic:
             "Guessing gives about 50%. A low share may mean a taste of one's own, or carelessness."
         )
     }
+    if raters["pattern"].any():
+        words = {
+            "": "",
+            "random": say("like guesses"),
+            "first": say("the first item"),
+            "second": say("the second item"),
+        }
+        fields.append(Field(say("Answers"), text_column([words[each] for each in raters["pattern"][order]])))
+        terms[say("Answers")] = say(
+            "Marks a rater who agrees with the ranking no more than guessing would, or nearly always picks one side."
+        )
     finding = findings.of_raters(names, agreement)
     return Topic(say("Ranking raters"), say("how far each rater agrees"), finding, [Table(fields, frozen=1)], terms)
 
@@ -244,11 +258,44 @@ def _model(result: RankingResult) -> Topic:
         fields = [
             Field(say("Term"), effects["term"]),
             Field(say("Kind"), effects["kind"]),
-            *formats.effects(effects["estimate"], effects["se"]),
+            *formats.effects(effects["estimate"], effects["se"])[:2],
+            formats.flag(say("Clear"), _clear_effects(result)),
         ]
         body += section(say("Effects"), fields)
-        terms |= _effect_terms(effects["kind"], result.found.nu) | formats.CLEAR
-    return Topic(say("Ranking model"), say("the model behind it"), findings.of_fit(fit, guessing), body, terms)
+        terms |= _effect_terms(effects["kind"], result.found.nu)
+        terms[say("SE, clear")] = say(
+            "SE is the standard error. An estimate is clear if chance would seldom put it so far from zero, given how "
+            "many raters there are and, for an interaction, how many interactions."
+        )
+    if len(result.evidence.contradicting):
+        body += _contradictions(result.columns("contradictions"))
+        terms[say("Expected wins")] = say("How many of the pair's comparisons the plain model gives to the winner.")
+    finding = sentences(
+        [findings.of_fit(fit, guessing, result.study.comparisons.count.sum()), cautions.of_misfit(result)]
+    )
+    return Topic(say("Ranking model"), say("the model behind it"), finding, body, terms)
+
+
+def _clear_effects(result: RankingResult) -> Array:
+    evidence, effects = result.evidence, result.columns("coefficients")
+    is_clear: Array = np.abs(effects["estimate"]) > Z95 * effects["se"]
+    is_clear[effects["kind"] == "item"] = evidence.clear_features
+    is_clear[effects["kind"] == "interaction"] = evidence.clear_links.ravel()
+    if result.settings["home"]:
+        is_clear[effects["kind"] == "home"] = evidence.is_home_clear
+    return is_clear
+
+
+def _contradictions(pairs: Columns) -> list[Block]:
+    shown = {name: values[:_MOST_CONTRADICTIONS] for name, values in pairs.items()}
+    fields = [
+        Field(say("Winner"), shown["winner"]),
+        Field(say("Loser"), shown["loser"]),
+        _counts(say("Wins"), shown["wins"]),
+        _counts(say("Losses"), shown["losses"]),
+        Field(say("Expected wins"), shown["expected_wins"], f"{COUNT}.0"),
+    ]
+    return section(say("The pairs that most clearly contradict the order"), fields)
 
 
 def _effect_terms(kinds: Array, nu: float) -> dict[str, str]:

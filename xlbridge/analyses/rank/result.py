@@ -6,13 +6,15 @@ from typing import Any
 
 import numpy as np
 
+from xlbridge.analyses.rank.evidence import Evidence
 from xlbridge.analyses.rank.input.names import Names
 from xlbridge.analyses.rank.input.study import Study
-from xlbridge.analyses.rank.maths import algebra, fitting, likelihood
+from xlbridge.analyses.rank.maths import algebra, careless, fitting, likelihood
 from xlbridge.analyses.rank.maths.fitting import Model
-from xlbridge.analyses.rank.maths.model import Estimates, Fit
-from xlbridge.analyses.rank.maths.ranks import rank_bounds, ranks
-from xlbridge.core.arrays import Z95, Array, Columns, text_column
+from xlbridge.analyses.rank.maths.model import Estimates
+from xlbridge.analyses.rank.maths.ranks import ranks
+from xlbridge.analyses.rank.screening import Screening
+from xlbridge.core.arrays import Array, Columns, text_column
 from xlbridge.core.errors import InputError
 from xlbridge.core.messages import say
 from xlbridge.core.results import Result, table
@@ -24,15 +26,18 @@ from xlbridge.tables.labels import Labels
 class RankingResult(Result):
     """Abilities are on the log-odds scale: a gap of 1 means odds of 2.7 to 1."""
 
-    def __init__(self, study: Study, model: Model, jobs: int, scheduler: str | None) -> None:
+    def __init__(self, study: Study, model: Model, screening: Screening, jobs: int, scheduler: str | None) -> None:
         self.study, self.model, self._jobs, self._scheduler = study, model, jobs, scheduler
-        self.found = model.fit(study.comparisons)
+        self.screening = screening
+        self.found = screening.plain if model.method == "plain" else model.fit(study.comparisons)
+        self.evidence = Evidence(self.found, screening)
         assert self.found.errors
         self.errors: Estimates = self.found.errors
         settings = {
             "model": model.method,
             "ties": "davidson" if model.terms.davidson else "half",
             "home": study.comparisons.home is not None,
+            "cluster": ", ".join(column.heading for column in screening.clusters) or None,
             **({"tie_nu": self.found.nu} if model.terms.davidson else {}),
             **({"penalty": self.found.penalty} if model.method == "lasso" else {}),
             "seed": model.seed,
@@ -44,7 +49,7 @@ class RankingResult(Result):
 
     @property
     def table_names(self) -> tuple[str, ...]:
-        return ("ranking", "coefficients", "raters", "fit")
+        return ("ranking", "coefficients", "raters", "fit", "contradictions")
 
     def predict(self, item_a: Any, item_b: Any, rater: Any = None, home: bool = False) -> Any:
         """The chance that `item_a` is preferred to `item_b`, by the average rater or by a given one.
@@ -76,18 +81,17 @@ class RankingResult(Result):
     @cached_property
     def order(self) -> Array:
         """The items as the ranking lists them."""
-        return np.lexsort((ranks(self.found.estimates.ability, self.found.groups), self.found.groups))
+        return np.lexsort((self.evidence.rank, self.found.groups))
 
     @table
     def ranking(self) -> Columns:
         """Each item's ability with its 95% interval, best first within each group. A tie is half a win."""
         rows, found, covariates = self.study.comparisons.pooled, self.found, self.model.terms.items
         ability, se, groups = found.estimates.ability, self.errors.ability, found.groups
-        margin = Z95 * (se if found.rater_errors is None else np.maximum(se, found.rater_errors))
-        rank_low, rank_high = rank_bounds(ability - margin, ability + margin, groups)
+        margin, (rank_low, rank_high) = self.evidence.margins, self.evidence.possible_ranks
         explained = covariates.centred @ found.estimates.beta if covariates else 0
         columns = {
-            "rank": ranks(ability, groups),
+            "rank": self.evidence.rank,
             "item": text_column(self.study.items.names),
             "ability": ability,
             "intrinsic": algebra.centred(ability - explained, groups),
@@ -101,9 +105,12 @@ class RankingResult(Result):
             "group": groups + 1,
         }
         if self.study.raters and self.model.method == "plain":
-            columns["se_rater"] = np.full(len(se), np.nan) if found.rater_errors is None else found.rater_errors
+            by_rater = self.evidence.by_rater
+            columns["se_rater"] = by_rater.usual_errors[: len(se)] if by_rater else np.full(len(se), np.nan)
         if self.model.method != "plain":
-            columns["plain_rank"] = ranks(self._plain.estimates.ability, groups)
+            columns["plain_rank"] = ranks(self.screening.plain.estimates.ability, groups)
+        if clustered := self.evidence.clustered:
+            columns["se_cluster"] = np.max([spread.errors[: len(se)] for spread in clustered], axis=0)
         return {name: values[self.order] for name, values in columns.items()}
 
     @table
@@ -136,13 +143,14 @@ class RankingResult(Result):
     def raters(self) -> Columns:
         """The share of each rater's comparisons that went to the higher-ranked item. A tie counts as half."""
         rows, names = self.study.comparisons, self.study.raters.names if self.study.raters else []
-        rank = ranks(self.found.estimates.ability, self.found.groups)
+        rank = self.evidence.rank
         counts = np.bincount(rows.rater, rows.count)
         agreement = (1 + np.bincount(rows.rater, rows.lead * np.sign(rank[rows.b] - rank[rows.a])) / counts) / 2
         return {
             "rater": text_column(names),
             "comparisons": _whole_if_so(counts)[: len(names)],
             "agreement": agreement[: len(names)],
+            "pattern": self._patterns()[: len(names)],
         }
 
     @table
@@ -152,20 +160,45 @@ class RankingResult(Result):
         fits = [
             self.found,
             *(model.fit(rows, rough=True) for model in models[1:-1]),
-            *([self._plain] if len(models) > 1 else []),
+            *([self.screening.plain] if len(models) > 1 else []),
         ]
         settled = [replace(model, penalty=found.penalty) for model, found in zip(models, fits, strict=True)]
         return {
             "model": text_column([model.title for model in models]),
             "log_likelihood": np.array([fitting.log_likelihood(found, rows) for found in fits]),
             "cv_log_loss": fitting.log_losses(settled, rows, self.model.seed, self._jobs, self._scheduler),
+            "misfit_p": np.append(np.full(len(models) - 1, np.nan), self.evidence.pairs.chance),
         }
 
-    @cached_property
-    def _plain(self) -> Fit:
-        if self.model.method == "plain":
-            return self.found
-        return self.model.with_simpler()[-1].fit(self.study.comparisons, rough=True)
+    @table
+    def contradictions(self) -> Columns:
+        """The pairs that an item ranked no higher clearly won, the clearest first. A tie is half a win."""
+        pairs, at, names = self.evidence.pairs, self.evidence.contradicting, text_column(self.study.items.names)
+        winners, losers = pairs.sides(at)
+        wins, expected = (
+            np.where(winners == pairs.a[at], each[at], pairs.count[at] - each[at])
+            for each in (pairs.wins, pairs.expected)
+        )
+        return {
+            "winner": names[winners],
+            "loser": names[losers],
+            "winner_rank": self.evidence.rank[winners],
+            "loser_rank": self.evidence.rank[losers],
+            "wins": _whole_if_so(wins.round(9)),
+            "losses": _whole_if_so((pairs.count[at] - wins).round(9)),
+            "expected_wins": expected,
+        }
+
+    def _patterns(self) -> Array:
+        """'first' or 'second' for a rater who keeps to that side, 'random' for one who seems to guess, or else ''."""
+        rows, plain = self.study.comparisons, self.screening.plain
+        patterns = np.full(rows.n_raters, "", object)
+        if rows.n_raters > 2:
+            patterns[careless.guessing(rows, plain)] = "random"
+            if self.study.table.fact("layout") == "choices" and rows.lead.min() < 0 < rows.lead.max():
+                sides = careless.one_sided(rows, plain)
+                patterns[sides > 0], patterns[sides < 0] = "first", "second"
+        return patterns
 
 
 def _whole_if_so(counts: Array) -> Array:

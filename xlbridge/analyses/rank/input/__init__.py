@@ -20,7 +20,7 @@ from xlbridge.tables.table import Table
 
 def read(reader: Reader) -> Study:
     home, notes = reader.options[declared.HOME], list[str]()
-    (table,) = reader.main(declared.SCHEMA, Clues(options={"home": home}))
+    (table,) = reader.main(declared.SCHEMA, Clues(options={"home": home or reader.options[declared.MODEL] == "auto"}))
     found = read_matrix(table, home, notes) if table.fact("layout") == "matrix" else read_rows(table, home, notes)
     rows, items, raters = _without_empty_rows(table, *found, notes)
     if raters is None and declared.RATERS.name in reader.options.tables:
@@ -28,7 +28,7 @@ def read(reader: Reader) -> Study:
     of_items = covariates.read(reader, declared.ITEMS, items, notes)
     of_raters = covariates.read(reader, declared.RATERS, raters, notes) if raters else None
     reading, on_the_reading = reader.finish({"item": items.names, "rater": raters.names if raters else []})
-    return Study(rows, items, raters, reading, on_the_reading + notes, of_items, of_raters)
+    return Study(rows, items, raters, reading, on_the_reading + notes, table, found[0].count > 0, of_items, of_raters)
 
 
 def _without_empty_rows(

@@ -42,11 +42,12 @@ def read_rows(table: Table, home: bool, notes: list[str]) -> tuple[Comparisons, 
         )
         results = results * times
         notes.append(say("Each row counts as often as its {title} says.", title=column.title))
-    if (ground := table.find("home_a")) and not home:
-        notes.append(say("The column {title} was not used; {--home} allows for a home advantage.", title=ground.title))
     if table.fact("layout") == "scores":
         notes.append(say("The higher score wins, by whatever margin, and equal scores tie."))
-    who, grounds = raters.codes[0] if raters else np.zeros(len(a), np.intp), _grounds(table, items) if home else None
+    who, grounds = (
+        raters.codes[0] if raters else np.zeros(len(a), np.intp),
+        read_grounds(table, items) if home else None,
+    )
     return Comparisons(a, b, results, who, grounds, len(items.names), len(raters.names) if raters else 1), items, raters
 
 
@@ -156,7 +157,7 @@ def _sides(column: Column, items: Names, remedy: str) -> Array:
     return sides
 
 
-def _grounds(table: Table, items: Names) -> Array:
+def read_grounds(table: Table, items: Names) -> Array:
     """1 where the first item is at home, -1 where the second is, and 0 on neutral ground."""
     if column := table.find("home_a"):
         remedy = say("write the one that was at home, or 1 for the first, -1 for the second and 0 for neither")

@@ -5,17 +5,21 @@ from dataclasses import dataclass
 from xlbridge.analyses.rank.input.names import Names
 from xlbridge.analyses.rank.maths.comparisons import Comparisons
 from xlbridge.analyses.rank.maths.model import Covariates
+from xlbridge.core.arrays import Array
 from xlbridge.tables.reading import Reading
+from xlbridge.tables.table import Table
 
 
 @dataclass(frozen=True, eq=False)
 class Study:
-    """`raters` is None if the table names none."""
+    """`raters` is None if the table names none. `kept` marks the rows of `table` that are among the comparisons."""
 
     comparisons: Comparisons
     items: Names
     raters: Names | None
     reading: Reading
     notes: list[str]
+    table: Table
+    kept: Array
     item_covariates: Covariates | None = None
     rater_covariates: Covariates | None = None

@@ -22,13 +22,6 @@ def inverse(matrix: Array) -> Array:
     return result
 
 
-def centred_variances(matrix: Array, groups: Array) -> Array:
-    """The diagonal that `inverse` and then `centre_items` would give, in two thirds of the time."""
-    root = lapack.dtrtri(_factor(matrix), lower=True, overwrite_c=True)[0].T
-    _centre_rows(root, groups)
-    return np.asarray(np.einsum("ij,ij->i", root, root))
-
-
 def _factor(matrix: Array) -> Array:
     factor, failed = lapack.dpotrf(matrix.T, lower=True, overwrite_a=True)
     if failed:

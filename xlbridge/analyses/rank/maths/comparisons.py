@@ -87,7 +87,7 @@ class Comparisons:
             key += self.rater * self.n_items**2
         if self.home is not None:
             key = key * 3 + np.where(swapped, -self.home, self.home) + 1
-        key, codes = _numbered(key)
+        key, codes = numbered(key)
         by_side = codes + swapped * len(key)  # where a's wins go, in the first two lines of the outcomes
         outcomes = np.zeros((3, len(key)))
         outcomes[:2] = np.bincount(by_side, self.outcomes[0], 2 * len(key)).reshape(2, -1)
@@ -119,7 +119,7 @@ class Comparisons:
         return [(training, test) for training, test in parts if len(training) and len(test)]
 
 
-def _numbered(keys: Array) -> tuple[Array, Array]:
+def numbered(keys: Array) -> tuple[Array, Array]:
     """The distinct keys in order, and each key's place among them."""
     size = keys.max() + 1
     if size > 8 * len(keys):  # too many to mark, so they are sorted

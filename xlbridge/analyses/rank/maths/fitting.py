@@ -56,11 +56,19 @@ class Model:
                 return plain.fit(rows, self.terms.davidson, errors=not rough)
             groups = self._groups(rows)
             if self.method == "mixed":
-                return mixed.fit(rows, self.terms, groups, _ROUGH if rough else mixed.TOLERANCE)
+                return mixed.fit(rows, self.terms, groups, _ROUGH if rough else mixed.TOLERANCE, errors=not rough)
             found = lasso.fit(rows, self.terms, groups, self.seed, self.penalty, _ROUGH if rough else lasso.TOLERANCE)
             if rough:
                 return found
-            return replace(found, errors=_errors_around(found, mixed.fit(rows, self.terms, groups, _ROUGH)))
+            judge = mixed.fit(rows, self.terms, groups, _ROUGH)
+            return replace(
+                found,
+                errors=_errors_around(found, judge),
+                spread=judge.spread,
+                rater_spread=judge.rater_spread,
+                centre=judge.estimates.ability,
+                freedom=judge.freedom,
+            )
 
     def _groups(self, rows: Comparisons) -> Array:
         """Covariates link the groups if their effects can be seen inside one."""

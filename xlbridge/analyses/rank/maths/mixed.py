@@ -12,11 +12,12 @@ from typing import Self
 
 import numpy as np
 
-from xlbridge.analyses.rank.maths import algebra, likelihood
+from xlbridge.analyses.rank.maths import algebra, likelihood, population
 from xlbridge.analyses.rank.maths.comparisons import Comparisons
 from xlbridge.analyses.rank.maths.design import DesignMatrix
 from xlbridge.analyses.rank.maths.model import WEAK_VARIANCE, Covariates, Estimates, Fit, ModelTerms
 from xlbridge.analyses.rank.maths.posterior import Posterior
+from xlbridge.analyses.rank.maths.spread import Spread
 from xlbridge.core.arrays import Array
 
 TOLERANCE = 2e-3  # in posterior deviations of a row's log-odds
@@ -30,21 +31,21 @@ _SCALARS = 6  # a state ends with the five log variances and log nu
 _WIDEST = 100  # times its guess. Raters who never contradict themselves would send a variance to infinity
 
 
-def fit(comparisons: Comparisons, terms: ModelTerms, groups: Array, tolerance: float = TOLERANCE) -> Fit:
-    """Abilities are those that the mean of these raters sees.
+def fit(
+    comparisons: Comparisons, terms: ModelTerms, groups: Array, tolerance: float = TOLERANCE, errors: bool = True
+) -> Fit:
+    """Abilities are those that the mean of these raters sees, and their errors are for the raters' population.
 
     Raters get slopes of their own if they have no covariates. They also do if a score test finds tastes that their
-    covariates leave unexplained, and these add a variance of 1 or more to the utilities. Such tastes would
-    shrink every ability towards zero by far more than its interval allows.
+    covariates leave unexplained, which would shrink every ability towards zero.
     """
     model = _Model.of(comparisons, terms)
     sweep = model.settle(tolerance)
-    has_leftover = model.could_add_slopes and _leftover_taste(sweep) > _TASTE_EVIDENCE
-    if has_leftover:
-        richer = replace(model, has_slopes=True)
-        if (second := richer.settle(tolerance)).variances[_SLOPES] >= model.guesses[_SLOPES]:
-            model, sweep = richer, second
-    return replace(_summary(model, sweep, groups), leftover_taste=has_leftover)
+    if model.could_add_slopes and _leftover_taste(sweep) > _TASTE_EVIDENCE:
+        model = replace(model, has_slopes=True)
+        sweep = model.settle(tolerance)
+    found = _summary(model, sweep, groups)
+    return _with_errors(found, model, sweep) if errors else found
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,7 +123,7 @@ class _Model:
 
     @property
     def could_add_slopes(self) -> bool:
-        return bool(self.terms.items and self.terms.raters) and self.design.w.shape[1] < len(self.design.w)
+        return self.terms.raters is not None and self.raters.columns.shape[1] + 1 < len(self.design.w)
 
     @cached_property
     def kinds(self) -> Array:
@@ -249,31 +250,40 @@ def _leftover_taste(sweep: _Sweep) -> float:
     scores = design.table(sweep.shift - sweep.weight * sweep.posterior.eta) @ design.x
     information = design.x.T @ design.crossed(sweep.weight)
     # Only the part of the scores that no rater covariate can explain is free to vary.
-    explaining = np.linalg.pinv(design.w)
-    scores, free = scores - design.w @ (explaining @ scores), 1 - np.einsum("hq,qh->h", design.w, explaining)
+    w = np.hstack([np.ones((len(design.w), 1)), design.w])
+    explaining = np.linalg.pinv(w, 1e-10)
+    scores, free = scores - w @ (explaining @ scores), 1 - np.einsum("hq,qh->h", w, explaining)
     excess = (scores**2).sum() - free @ np.einsum("hii->h", information)
     return float(excess / np.sqrt(2 * free @ (information**2).sum(axis=(1, 2)) + 1e-300))
 
 
 def _summary(model: _Model, sweep: _Sweep, groups: Array) -> Fit:
+    posterior, features, items = sweep.posterior, model.design.features, model.items
+    (n_items, p), has_beta, taste = features.shape, int(model.terms.items is not None), posterior.tastes.mean(axis=0)
+    estimates = Estimates(
+        algebra.centred(posterior.own[:n_items] + features @ taste, groups),
+        items.back[: p * has_beta] @ taste,
+        items.back @ posterior.effects[has_beta:].T @ model.raters.back.T,
+        float(posterior.own[n_items:].sum()),
+        float(np.log(sweep.nu)) if sweep.nu else -np.inf,
+    )
+    slopes = posterior.tastes - taste if model.terms.tastes else None
+    return Fit(estimates, groups, None, features, slopes, own_slopes=model.has_slopes, converged=sweep.converged)
+
+
+def _with_errors(found: Fit, model: _Model, sweep: _Sweep) -> Fit:
     posterior, design, items, raters = sweep.posterior, model.design, model.items, model.raters
     (n_items, p), n_own, has_beta = design.features.shape, design.n_own, int(model.terms.items is not None)
-    taste, joint = posterior.tastes.mean(axis=0), posterior.panel_covariance()
+    joint = posterior.panel_covariance()
+    joint[n_own:, n_own:] += population.panel_variance(posterior, has_beta)
     with_ability = joint[:n_items] + design.features @ joint[n_own:]
     of_ability = with_ability[:, :n_items] + with_ability[:, n_own:] @ design.features.T
-    algebra.centre_items(of_ability, groups)
+    algebra.centre_items(of_ability, found.groups)
     to_beta, q, first_delta = items.back[: p * has_beta], raters.columns.shape[1], n_own + p * has_beta
     of_effects = posterior.covariance[first_delta:, first_delta:].reshape(q, p, q, p)
     of_features = np.einsum("qprm,mp->qrm", of_effects @ items.back.T, items.back)
     of_delta = np.einsum("nq,qrm,nr->mn", raters.back, of_features, raters.back, optimize=True)
     of_delta += sweep.variances[_DELTA] * np.outer((items.back**2).sum(axis=1), raters.unseen)
-    estimates = Estimates(
-        algebra.centred(posterior.own[:n_items] + design.features @ taste, groups),
-        to_beta @ taste,
-        items.back @ posterior.effects[has_beta:].T @ raters.back.T,
-        float(posterior.own[n_items:].sum()),
-        float(np.log(sweep.nu)) if sweep.nu else -np.inf,
-    )
     errors = Estimates(
         algebra.deviations(of_ability.diagonal()),
         algebra.deviations((to_beta @ joint[n_own:, n_own:] * to_beta).sum(axis=1)),
@@ -281,9 +291,32 @@ def _summary(model: _Model, sweep: _Sweep, groups: Array) -> Fit:
         float(np.sqrt(joint.diagonal()[n_items:n_own].sum())),
         _tie_error(sweep) if sweep.nu else np.nan,
     )
-    slopes = posterior.tastes - taste if model.terms.tastes else None
-    return Fit(
-        estimates, groups, errors, design.features, slopes, own_slopes=model.has_slopes, converged=sweep.converged
+    found = replace(found, errors=errors, spread=Spread.of(of_ability), freedom={"beta": np.inf, "delta": np.inf})
+    return _with_scatter(found, model, sweep) if model.terms.tastes else found
+
+
+def _with_scatter(found: Fit, model: _Model, sweep: _Sweep) -> Fit:
+    """With the errors that the raters' own scatter shows, which hold for tastes that the model has no terms for."""
+    assert found.errors
+    posterior, features, back, traits = sweep.posterior, model.design.features, model.items.back, model.raters
+    (n_raters, q), has_beta = traits.columns.shape, int(model.terms.items is not None)
+    own, taste, effects = population.influences(posterior, sweep.shift - sweep.weight * posterior.eta, has_beta)
+    freedom = population.freedom(posterior, sweep.weight)
+    factor = 1 + 1 / freedom[0]
+    moves = own[:, : len(features)] + taste @ features.T
+    of_ability = moves.T @ moves * factor
+    algebra.centre_items(of_ability, found.groups)
+    beta = np.sqrt(((taste @ back[: len(back) * has_beta].T) ** 2).sum(axis=0) * factor)
+    delta = found.errors.delta
+    if q + 1 < n_raters:
+        leverages = 1 / n_raters + np.einsum("hq,qh->h", traits.columns, np.linalg.pinv(traits.columns))
+        squares = (back @ effects.transpose(0, 2, 1) @ traits.back.T) ** 2
+        delta = np.maximum(delta, np.sqrt(np.tensordot(1 / np.maximum(1 - leverages, 0.05), squares, 1)))
+    return replace(
+        found,
+        errors=replace(found.errors, beta=np.maximum(found.errors.beta, beta), delta=delta),
+        rater_spread=Spread.of(of_ability, freedom),
+        freedom={"beta": float(freedom[0]), "delta": n_raters - 1 - q},
     )
 
 

@@ -1,10 +1,12 @@
 """The terms of a model, and what fitting it gives."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from xlbridge.analyses.rank.maths.comparisons import Comparisons
+from xlbridge.analyses.rank.maths.spread import Spread
 from xlbridge.core.arrays import Array
 
 # Of an ability, a home advantage or log nu that the data cannot bound: odds of 50 to 1 are two deviations out.
@@ -56,6 +58,9 @@ class Fit:
     """Abilities sum to zero within each of `groups`. `errors` holds the standard error of each estimate.
 
     Rater h sees item j as ability[j] + features[j] @ slopes[h].
+    `spread` is the model's own account of the abilities' errors, and `rater_spread` that of how the raters scatter.
+    Under the lasso both are the mixed model's, about its abilities `centre`.
+    `freedom` has the degrees of freedom of the errors of `beta` and of `delta`.
     """
 
     estimates: Estimates
@@ -63,11 +68,13 @@ class Fit:
     errors: Estimates | None = None
     features: Array | None = None
     slopes: Array | None = None
-    rater_errors: Array | None = None
+    spread: Spread | None = None
+    rater_spread: Spread | None = None
+    centre: Array | None = None
+    freedom: Mapping[str, float] = field(default_factory=dict)
     penalty: float | None = None
     weak_prior: bool = False
     own_slopes: bool = False
-    leftover_taste: bool = False
     converged: bool = True
 
     @property

@@ -11,6 +11,7 @@ from xlbridge.analyses.rank.maths import algebra, likelihood
 from xlbridge.analyses.rank.maths.comparisons import Comparisons
 from xlbridge.analyses.rank.maths.graph import ComparisonGraph
 from xlbridge.analyses.rank.maths.model import WEAK_VARIANCE, Estimates, Fit
+from xlbridge.analyses.rank.maths.spread import Spread
 from xlbridge.core.arrays import Array
 from xlbridge.core.errors import InputError
 from xlbridge.core.messages import say
@@ -25,8 +26,7 @@ _FLAT = 1e-7  # less information than this on the home advantage or on nu means 
 def fit(comparisons: Comparisons, davidson: bool = False, errors: bool = True) -> Fit:
     """Maximum likelihood. Where there is no finite maximum, the mode under a weak Gaussian prior.
 
-    Only the groups of items that need the prior get it. Errors come from the inverse information, and with
-    several raters also from the sandwich that treats each rater as a cluster.
+    Only the groups of items that need the prior get it. Errors come from the inverse information.
     """
     rows = comparisons.pooled
     graph = ComparisonGraph.of(rows)
@@ -45,14 +45,10 @@ def fit(comparisons: Comparisons, davidson: bool = False, errors: bool = True) -
     found = Fit(estimates, graph.groups, weak_prior=needs_prior or bool(graph.one_sided.any()))
     if not errors:
         return found
-    information = problem.information(point, problem.eta(point)).upper()
-    if comparisons.n_raters == 1:
-        variances = algebra.centred_variances(information, graph.groups)
-        return replace(found, errors=problem.named(algebra.deviations(variances)))
-    covariance = algebra.inverse(information)
+    covariance = algebra.inverse(problem.information(point, problem.eta(point)).upper())
     algebra.centre_items(covariance, graph.groups)
-    clustered = _clustered_errors(comparisons, found, covariance)
-    return replace(found, errors=problem.named(algebra.deviations(covariance.diagonal())), rater_errors=clustered)
+    spread = Spread.of(covariance)
+    return replace(found, errors=problem.named(spread.errors), spread=spread)
 
 
 @dataclass(frozen=True, eq=False)
@@ -201,20 +197,3 @@ def _margins(matrix: sparse.csr_array) -> tuple[Array, Array]:
     """The sums of the rows and of the columns. Products find them several times sooner than `sum` or `bincount`."""
     ones = np.ones(matrix.shape[0])
     return matrix @ ones, matrix.T @ ones
-
-
-def _clustered_errors(rows: Comparisons, found: Fit, covariance: Array) -> Array:
-    """The abilities' errors from how the raters' own scores scatter, with the usual factor M / (M - 1)."""
-    eta, size = found.eta(rows), rows.n_items
-    score = likelihood.score(rows, eta, found.nu)
-    parts = [(score, rows.a), (-score, rows.b)]
-    if rows.home is not None:
-        parts.append((score * rows.home, np.full(len(rows), size)))
-    if found.nu:
-        surplus = rows.outcomes[2] - rows.count * likelihood.chances(eta, found.nu)[2]
-        parts.append((surplus, np.full(len(rows), len(covariance) - 1)))
-    values, columns = map(np.concatenate, zip(*parts, strict=True))
-    entries = sparse.coo_array((values, (np.tile(rows.rater, len(parts)), columns)), (rows.n_raters, len(covariance)))
-    scores = entries.toarray() if rows.n_raters * size < 20 * len(rows) else entries.tocsr()
-    squares = [((scores @ covariance[:, strip]) ** 2).sum(axis=0) for strip in algebra.strips(size)]
-    return np.asarray(np.sqrt(np.concatenate(squares) * rows.n_raters / (rows.n_raters - 1)))

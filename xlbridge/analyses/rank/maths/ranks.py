@@ -1,4 +1,4 @@
-"""Ranks within groups, and how far they could be off."""
+"""Ranks within groups."""
 
 import numpy as np
 
@@ -8,18 +8,10 @@ _SAME = 1e-7  # abilities closer than this differ only by rounding
 
 
 def ranks(values: Array, groups: Array) -> Array:
-    """1 for the highest of each group. Equal values share the better rank."""
-    return 1 + _above(values, values + _SAME, groups)
-
-
-def rank_bounds(low: Array, high: Array, groups: Array) -> tuple[Array, Array]:
-    """An item is clearly above another if their intervals do not meet."""
-    return 1 + _above(low, high, groups), np.bincount(groups)[groups] - _above(-high, -low, groups)
-
-
-def _above(values: Array, limits: Array, groups: Array) -> Array:
-    """For each item, how many values of its group are above its limit."""
-    counts = np.empty(len(values), int)
-    for members in np.split(np.argsort(groups, kind="stable"), np.bincount(groups).cumsum()[:-1]):
-        counts[members] = len(members) - np.searchsorted(np.sort(values[members]), limits[members], side="right")
-    return counts
+    """1 for the highest of each group. A run of values, each the same as the next, shares its best rank."""
+    order, places = np.lexsort((-values, groups)), np.arange(len(values))
+    is_new_group = np.diff(groups[order], prepend=-1) != 0
+    is_new_rank = is_new_group | (np.diff(values[order], prepend=np.inf) < -_SAME)
+    found = np.empty(len(values), int)
+    found[order] = 1 + np.maximum.accumulate(places * is_new_rank) - np.maximum.accumulate(places * is_new_group)
+    return found

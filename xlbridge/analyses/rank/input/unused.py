@@ -1,0 +1,84 @@
+"""What the table says beside who won: who came first, and columns that may group the comparisons."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+
+from xlbridge.analyses.rank.input.rows import read_grounds
+from xlbridge.analyses.rank.input.study import Study
+from xlbridge.analyses.rank.maths.comparisons import numbered
+from xlbridge.analyses.shared.reader import Reader
+from xlbridge.core.arrays import Array
+from xlbridge.core.errors import InputError
+from xlbridge.core.messages import Setting, say
+from xlbridge.tables import column_types, dates
+from xlbridge.tables.cells import NO_ANSWER
+from xlbridge.tables.column import Column
+from xlbridge.tables.overrides import only_one
+from xlbridge.tables.reading import LEFT_OUT, Entry
+
+CLUSTER = "cluster"
+
+
+def grounds(study: Study) -> Array | None:
+    """Who was at home, or else listed first, if the table says."""
+    if study.table.fact("layout") == "matrix":
+        return None
+    try:
+        return np.asarray(read_grounds(study.table, study.items)[study.kept])
+    except InputError:  # nobody asked for a home advantage, so a table that cannot give one is not at fault
+        return None
+
+
+def groupings(study: Study, named: str | None) -> dict[Column, Array]:
+    """Each comparison's group by the column that is `named`, or else by each unused column in which values repeat."""
+    table = study.table
+    if named is None:
+        unused = [] if table.fact("layout") == "matrix" else table.with_role(LEFT_OUT)
+        found = {column: _codes(study, column) for column in unused if not table.is_given(column)}
+        singles = study.comparisons.count.max() <= 1
+        return {column: codes for column, codes in found.items() if 0 < codes.max() < len(codes) - singles}
+    if named.strip().lower() == "none":
+        return {}
+    column = only_one(table, named, CLUSTER)
+    if table.role(column) == "rater":
+        return {}
+    remedies = (
+        say("name a column such as the prompt or the date"),
+        say("give {setting}", setting=Setting(CLUSTER, "none")),
+    )
+    if table.role(column) != LEFT_OUT:
+        problem = say("the column {title} is part of the comparisons, so it cannot group them", title=column.title)
+        raise table.origin.error(problem, *remedies)
+    column.refuse_error_cells()
+    if not (codes := _codes(study, column)).any():
+        problem = say("the column {title} is the same in every row, so it makes no groups", title=column.title)
+        raise table.origin.error(problem, *remedies)
+    return {column: codes}
+
+
+def _codes(study: Study, column: Column) -> Array:
+    """Times group by their day, unless they repeat. A row with an empty cell is a group of its own."""
+    codes, is_empty = column.factorised[0], column.cells.kinds <= NO_ANSWER
+    if study.table.types[column.position] == column_types.DATE and column.distinct * 2 > len(codes):
+        with suppress(InputError):  # dates that cannot be read still group as they are written
+            days = np.floor(dates.days(column)[0])
+            if len(np.unique(days[~is_empty])) > 1:
+                codes = np.unique(days, return_inverse=True)[1]
+    codes = np.where(is_empty, codes.max() + 1 + np.arange(len(codes)), codes)
+    return numbered(codes[study.kept])[1].astype(np.intp)
+
+
+def with_clusters(reader: Reader, study: Study, columns: list[Column], is_given: bool) -> Study:
+    """The study with these columns in its Reading as clusters, and no longer in its notes as left out."""
+    if not columns:
+        return study
+    labels = {"item": study.items.names, "rater": study.raters.names if study.raters else []}
+    outdated, table = reader.finish(labels)[1], study.table
+    entry = Entry.stated(CLUSTER, CLUSTER) if is_given else Entry(CLUSTER, say("its groups differ beyond chance"))
+    for column in columns:
+        table = table.with_entry(column, entry)
+    reader.amend(table)
+    reading, notes = reader.finish(labels)
+    return replace(study, table=table, reading=reading, notes=notes + [n for n in study.notes if n not in outdated])

@@ -1,0 +1,131 @@
+"""The plain model's errors when each group of comparisons, such as a rater's or a prompt's, is one witness.
+
+These are Bell and McCaffrey's bias-reduced errors (CR2), with Satterthwaite's degrees of freedom.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+
+from xlbridge.analyses.rank.maths import algebra, likelihood
+from xlbridge.analyses.rank.maths.comparisons import Comparisons
+from xlbridge.analyses.rank.maths.model import Fit
+from xlbridge.analyses.rank.maths.spread import Spread
+from xlbridge.core.arrays import Array
+
+_MOST_WORK = 4e7  # groups times the cube of the parameters; past it, each parameter is corrected by itself
+_MOST_FOR_A_COVARIANCE = 1_500
+
+
+@dataclass(frozen=True, eq=False)
+class Sandwich:
+    """`found` is the plain fit of `rows`, and `codes` numbers each row's group from 0, with no gap."""
+
+    rows: Comparisons
+    found: Fit
+    codes: Array
+
+    @cached_property
+    def spread(self) -> Spread:
+        if self._n_groups * max(len(self._bread), 25) ** 3 <= _MOST_WORK:
+            return self._exact()
+        own = self._by_group([(places, self._weight * signs**2) for places, signs in self._entries])
+        totals = own.sum(axis=0)
+        # The sum of the squares of each group's share in a parameter: one over the number of groups that count.
+        evenness = np.where(totals > 0, (own**2).sum(axis=0) / (totals**2 + 1e-300), 1 / self._n_groups)
+        freedom = np.maximum(1 / evenness - 1, 1)
+        raw, factors = self._raw, np.sqrt(1 + 1 / freedom)
+        covariance = None if raw.covariance is None else raw.covariance * np.outer(factors, factors)
+        return Spread(raw.variances * factors**2, covariance, freedom)
+
+    @property
+    def usual_errors(self) -> Array:
+        """With no correction but the factor G / (G - 1)."""
+        return np.asarray(self._raw.errors * np.sqrt(self._n_groups / (self._n_groups - 1)))
+
+    @cached_property
+    def _n_groups(self) -> int:
+        return int(self.codes.max()) + 1
+
+    @property
+    def _bread(self) -> Array:
+        assert self.found.spread and self.found.spread.covariance is not None
+        return self.found.spread.covariance
+
+    @cached_property
+    def _eta(self) -> Array:
+        return self.found.eta(self.rows)
+
+    @cached_property
+    def _weight(self) -> Array:
+        return likelihood.information(self.rows.count, self._eta, self.found.nu)
+
+    @cached_property
+    def _entries(self) -> list[tuple[Array, Array]]:
+        """The parameters in each row's log-odds, with their signs."""
+        rows, ones = self.rows, np.ones(len(self.rows))
+        home = [] if rows.home is None else [(np.full(len(rows), rows.n_items), rows.home * ones)]
+        return [(rows.a, ones), (rows.b, -ones), *home]
+
+    def _by_group(self, parts: list[tuple[Array, Array]]) -> sparse.csr_array:
+        places, values = map(np.concatenate, zip(*parts, strict=True))
+        shape = self._n_groups, len(self._bread)
+        return sparse.csr_array((values, (np.tile(self.codes, len(parts)), places)), shape)
+
+    @cached_property
+    def _scores(self) -> sparse.csr_array:
+        rows, nu = self.rows, self.found.nu
+        score = likelihood.score(rows, self._eta, nu)
+        parts = [(places, score * signs) for places, signs in self._entries]
+        if nu:
+            surplus = rows.outcomes[2] - rows.count * likelihood.chances(self._eta, nu)[2]
+            parts.append((np.full(len(rows), len(self._bread) - 1), surplus))
+        return self._by_group(parts)
+
+    @cached_property
+    def _raw(self) -> Spread:
+        bread, size = self._bread, len(self._bread)
+        is_dense = self._n_groups * size < 20 * len(self.rows)
+        scores = self._scores.toarray() if is_dense else self._scores
+        if size > _MOST_FOR_A_COVARIANCE:
+            return Spread(np.concatenate([((scores @ bread[:, at]) ** 2).sum(axis=0) for at in algebra.strips(size)]))
+        if self._n_groups < 2 * size:
+            influence = scores @ bread
+            return Spread.of(influence.T @ influence)
+        meat = scores.T @ scores
+        return Spread.of(bread @ (meat if is_dense else meat.toarray()) @ bread)
+
+    def _informations(self) -> Array:
+        """Each group's information matrix."""
+        size, entries = len(self._bread), self._entries
+        products = [(one, other, self._weight * sign * signs) for one, sign in entries for other, signs in entries]
+        if self.found.nu:
+            last, tie = np.full(len(self.rows), size - 1), likelihood.chances(self._eta, self.found.nu)[2]
+            shared = likelihood.tie_information(self.rows.count, self._eta, self.found.nu)[0]
+            products += [(places, last, shared * signs) for places, signs in entries]
+            products += [(last, places, shared * signs) for places, signs in entries]
+            products.append((last, last, self.rows.count * tie * (1 - tie)))
+        flat = sum(
+            np.bincount((self.codes * size + one) * size + other, values, self._n_groups * size**2)
+            for one, other, values in products
+        )
+        return np.reshape(flat, (-1, size, size))
+
+    def _exact(self) -> Spread:
+        """Worked where the information is the identity, so that a group's leverages are those of its own."""
+        sizes, turn = np.linalg.eigh(self._bread)
+        root = turn * algebra.deviations(sizes)
+        shares = root.T @ self._informations() @ root
+        leverages, axes = np.linalg.eigh(shares)
+        free = 1 - leverages
+        stretch = np.where(free > 1e-7, free, np.inf) ** -0.5
+        adjusted = axes * stretch[:, None, :] @ axes.transpose(0, 2, 1) @ root.T
+        influence = np.einsum("gi,gij->gj", self._scores @ root, adjusted)
+        moved = shares @ adjusted
+        alone, lengths = (adjusted * moved).sum(axis=1), (moved**2).sum(axis=1)
+        each = np.ascontiguousarray(moved.transpose(2, 0, 1) if len(moved) < len(root) else moved.transpose(2, 1, 0))
+        squares = (alone**2 - 2 * alone * lengths).sum(axis=0) + ((each @ each.transpose(0, 2, 1)) ** 2).sum((1, 2))
+        freedom = (alone - lengths).sum(axis=0) ** 2 / np.maximum(squares, 1e-300)
+        return Spread.of(influence.T @ influence, np.clip(freedom, 1, max(self._n_groups - 1, 1)))
