@@ -6,34 +6,56 @@ from xlbridge.core.messages import say, say_counted, sentences
 
 
 def overall(result: PlanResult) -> str:
-    items, target = result.settings["n_items"], result.settings["target"]
-    best, plain, means = result.cheapest_for(FULL), result.cheapest_for(PLAIN), result.means[:, FULL, 0]
-    if best is None:
+    """A mean of a few simulated studies is itself unsure, so a design is called enough only if it clearly is."""
+    items, target, means = result.settings["n_items"], result.settings["target"], result.means[:, FULL, 0]
+    sure, best, possible = (result.cheapest_for(FULL, side) for side in (-1, 0, 1))
+    if sure is None:
         top = int(means.argmax())
+        if possible is None:
+            return say(
+                "No study that was tried ranks {items:,} items with a correlation of {target:g} to the truth. "
+                "The best, {study}, reaches {mean:.3f}; raise {--rater-share} or {--pair-share}.",
+                items=items,
+                target=target,
+                study=_described(result, top),
+                mean=means[top],
+            )
         return say(
-            "No study that was tried ranks {items:,} items with a correlation of {target:g} to the truth. "
-            "The best, {study}, reaches {mean:.3f}; raise {--rater-share} or {--pair-share}.",
+            "No study that was tried is sure to rank {items:,} items with a correlation of {target:g} to the truth. "
+            "The best, {study}, averages {mean:.3f}, but the simulated studies are too few to tell; raise {--repeats}.",
             items=items,
             target=target,
             study=_described(result, top),
             mean=means[top],
         )
-    smallest = say(
-        "The smallest study that ranks {items:,} items with a correlation of {target:g} to the truth has {study}: "
-        "the {model} model averages {mean:.3f} there.",
-        items=items,
-        target=target,
-        study=_described(result, best),
-        model=result.models[FULL],
-        mean=means[best],
-    )
-    if plain is None:
-        without = say("The plain model, which ignores features and tastes, reaches it in no study.")
-    else:
-        without = say(
-            "The plain model, which ignores features and tastes, needs {n:,} in all.", n=result.designs[plain].prod()
+    said = [
+        say(
+            "The smallest study that clearly ranks {items:,} items with a correlation of {target:g} to the truth has "
+            "{study}: the {model} model averages {mean:.3f} there.",
+            items=items,
+            target=target,
+            study=_described(result, sure),
+            model=result.models[FULL],
+            mean=means[sure],
         )
-    return sentences([smallest, without])
+    ]
+    if best is not None and best != sure:
+        said.append(
+            say("A study of {study} may do too, with {mean:.3f}.", study=_described(result, best), mean=means[best])
+        )
+    return sentences([*said, _of_the_plain_model(result)])
+
+
+def _of_the_plain_model(result: PlanResult) -> str:
+    sure, possible = (result.cheapest_for(PLAIN, side) for side in (-1, 1))
+    if possible is None:
+        return say("The plain model, which ignores features and tastes, reaches it in no study.")
+    if sure is None:
+        return say("The plain model, which ignores features and tastes, is not sure to reach it in any study.")
+    return say(
+        "The plain model, which ignores features and tastes, clearly reaches it with {n:,} in all.",
+        n=result.designs[sure].prod(),
+    )
 
 
 def notes(result: PlanResult) -> list[str]:

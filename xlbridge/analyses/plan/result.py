@@ -4,10 +4,13 @@ from itertools import product
 from typing import Any
 
 import numpy as np
+from scipy import special
 
 from xlbridge.analyses.plan.simulation import FULL, ITEMS_ONLY, PLAIN
 from xlbridge.core.arrays import Array, Columns, text_column
 from xlbridge.core.results import Result, table
+
+_SURE = 0.99  # on one side; several designs lie near the target, and each is a chance to err
 
 
 class PlanResult(Result):
@@ -22,9 +25,21 @@ class PlanResult(Result):
     def table_names(self) -> tuple[str, ...]:
         return ("grid", "cheapest")
 
-    def cheapest_for(self, model: int) -> int | None:
-        """The design with the fewest comparisons in all, and then the fewest raters, whose mean reaches the target."""
-        enough = np.flatnonzero(self.means[:, model, 0] >= self.settings["target"]).tolist()
+    @property
+    def margins(self) -> Array:
+        """Designs × models: how far a true mean may lie to one side of the simulated one. One repeat sets no limit."""
+        repeats = self.scores.shape[1]
+        if repeats == 1:
+            return np.full(self.means.shape[:2], np.inf)
+        return np.asarray(special.stdtrit(repeats - 1, _SURE) * self.scores[..., 0].std(axis=1, ddof=1) / repeats**0.5)
+
+    def cheapest_for(self, model: int, side: int = 0) -> int | None:
+        """The design with the fewest comparisons in all, and then the fewest raters, whose mean reaches the target.
+
+        With a `side` of -1 it clearly does so, and with 1 it may.
+        """
+        means = self.means[:, model, 0] + (side * self.margins[:, model] if side else 0)
+        enough = np.flatnonzero(means >= self.settings["target"]).tolist()
         return min(enough, key=lambda at: (self.designs[at].prod(), self.designs[at, 0]), default=None)
 
     @table

@@ -165,8 +165,8 @@ def _on_raters(result: RankingResult) -> list[str]:
     if guessers:
         said.append(
             say(
-                "Agreeing with the ranking no more than random answers would: {raters}. That may be carelessness, "
-                "or a taste of their own.",
+                "Agreeing with the others not clearly more than random answers would: {raters}. That may be "
+                "carelessness, or a taste of their own.",
                 raters=listed(guessers, 12),
             )
         )

@@ -36,14 +36,10 @@ class Evidence:
         rows = self.screening.rows
         return self._sandwich(rows.rater) if rows.n_raters > 1 else None
 
-    @cached_property
+    @property
     def clustered(self) -> list[Spread]:
         """By rater, by each cluster, and by all of them together."""
-        if self._is_plain:
-            spreads = [self.by_rater.spread] if self.by_rater else []
-        else:
-            spreads = [self.found.rater_spread] if self.found.rater_spread else []
-        return spreads + self._by_columns(list(self.screening.clusters.values()))
+        return self._by_raters + self._by_clusters
 
     @cached_property
     def margins(self) -> Array:
@@ -93,10 +89,10 @@ class Evidence:
         if not estimates.size:
             return np.zeros(estimates.shape, bool)
         freedom, errors = self.found.freedom[name], getattr(self.found.errors, name)
-        for spread in self._by_columns(list(self.screening.clusters.values())):
+        for spread in self._by_clusters if name == "beta" else ():
             assert spread.freedom is not None
-            freedom = min(freedom, float(np.median(spread.freedom))) if name == "beta" else freedom
-            errors = errors * max(np.median(spread.errors / (self._modelled.errors + 1e-12)), 1) ** (name == "beta")
+            freedom = min(freedom, float(np.median(spread.freedom)))
+            errors = errors * max(np.median(spread.errors / (self._modelled.errors + 1e-12)), 1)
         if freedom < 1:
             return np.zeros(estimates.shape, bool)
         return np.asarray(np.abs(estimates) > -special.stdtrit(freedom, 0.025 / tests) * errors)
@@ -114,6 +110,15 @@ class Evidence:
     def _centre(self) -> Array:
         """The abilities that the spreads are about."""
         return self.found.estimates.ability if self.found.centre is None else self.found.centre
+
+    @property
+    def _by_raters(self) -> list[Spread]:
+        spread = self.by_rater.spread if self._is_plain and self.by_rater else self.found.rater_spread
+        return [spread] if spread else []
+
+    @cached_property
+    def _by_clusters(self) -> list[Spread]:
+        return self._by_columns(list(self.screening.clusters.values()))
 
     def _sandwich(self, codes: Array) -> Sandwich:
         return Sandwich(self.screening.rows, self.screening.plain, codes)
@@ -152,17 +157,18 @@ class Evidence:
 
     def _accounts(self, with_misfit: bool = True) -> list[Account]:
         """A lead must also outlast what is too faint to enter the model: an advantage, or a column's groups."""
-        ability, spreads = self.found.estimates.ability, [self._modelled, *self.clustered]
+        ability, spreads = self.found.estimates.ability, [self._modelled, *self._by_raters]
         for codes in self.screening.suspects.values():
             for spread in self._by_columns([codes]):
                 assert spread.freedom is not None
                 spreads.append(replace(spread, freedom=np.maximum(spread.freedom, _LEAST_FREEDOM_OF_A_SUSPECT)))
         accounts = [Account(self._centre, spread) for spread in spreads]
+        accounts += [Account(self._centre, spread, is_strict=True) for spread in self._by_clusters]
         if (effect := self.screening.position) and effect.is_varied and self.screening.rows.home is None:
             exposure = effect.exposure * self._scale
             shift, doubt = exposure * effect.estimate, exposure * effect.error
             if (np.hypot(shift, doubt) > _NEGLIGIBLE * self._modelled.errors[: len(shift)]).any():
-                accounts += [Account(self._centre - shift, spread, doubt) for spread in spreads]
+                accounts += [replace(account, ability=self._centre - shift, doubt=doubt) for account in accounts]
         if with_misfit and self.pairs.is_misfit:  # then another choice of pairs would have given other abilities
             freedom = np.full(len(ability), max(self.pairs.freedom, 1))
             accounts.append(

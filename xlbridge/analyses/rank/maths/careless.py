@@ -13,17 +13,26 @@ _ONE_SIDED = 0.9
 
 
 def guessing(rows: Comparisons, found: Fit) -> Array:
-    """Who follows the ranking about as a coin would, and clearly less than the panel does.
+    """Who agrees with the others not clearly more than a coin would, though they compared enough to show it.
 
-    The odds of a rater's answers under guessing against under the fit pass k by chance at most once in k.
+    Nobody is named unless the answers of one of them are far likelier as guesses than as the panel's.
     """
-    eta = found.log_odds(rows.a, rows.b, None, None)
-    fitted = likelihood.log_kernel(found.eta(rows), rows.lead, rows.count, found.nu)
-    at_random = likelihood.log_kernel(np.zeros(1), rows.lead, rows.count, found.nu)
-    odds = np.bincount(rows.rater, at_random - fitted)
-    following = np.bincount(rows.rater, rows.lead * eta) / np.sqrt(np.bincount(rows.rater, rows.count * eta**2) + 1e-12)
-    # A true rater's log odds seldom come near that bound, so a quarter of it still keeps to the level.
-    return np.asarray((odds > np.log(rows.n_raters / _LEVEL / 4)) & (np.abs(following) < Z95 + 0.5))
+    assert found.spread and found.spread.covariance is not None
+    covariance, variances, fitted = found.spread.covariance, found.spread.variances, found.eta(rows)
+    of_rows = variances[rows.a] + variances[rows.b] - 2 * covariance[rows.a, rows.b]
+    # Each row is judged by the abilities as they would be without it.
+    eta = found.log_odds(rows.a, rows.b, None, None) - of_rows * likelihood.score(rows, fitted, found.nu)
+    advantage = 0 * eta if rows.home is None else found.estimates.home * rows.home
+    at_random, as_the_panel = (
+        likelihood.log_kernel(each, rows.lead, rows.count, found.nu) for each in (advantage, advantage + eta)
+    )
+    scale = np.sqrt(np.bincount(rows.rater, rows.outcomes[:2].sum(axis=0) * eta**2) + 1e-12)
+    following = np.bincount(rows.rater, rows.lead * eta) / scale
+    expected = np.bincount(rows.rater, rows.count * likelihood.expected_lead(eta, found.nu) * eta) / scale
+    is_like_a_coin = (np.abs(following) < Z95) & (expected > Z95)
+    odds = np.exp(np.minimum(np.bincount(rows.rater, at_random - as_the_panel), 50))
+    # Among careful raters each of these odds has a mean of 1, so their mean passes 20 at most once in 20.
+    return np.asarray(is_like_a_coin & ((odds * is_like_a_coin).mean() > 1 / _LEVEL) & (odds > _LEVEL))
 
 
 def one_sided(rows: Comparisons, found: Fit) -> Array:

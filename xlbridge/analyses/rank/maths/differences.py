@@ -13,16 +13,21 @@ from xlbridge.core.arrays import Array
 # One-sided. Both sides make 4%, which leaves a little of the 5% for a grouping that is too faint to be noticed.
 LEVEL = 0.02
 CLEAR = float(-special.ndtri(LEVEL))
+_STRICTLY_CLEAR = float(-special.ndtri(0.005))
 _STRIP = 32
 
 
 @dataclass(frozen=True, eq=False)
 class Account:
-    """Abilities with their spread. `doubt` is a further error, which moves all of them at once by so much each."""
+    """Abilities with their spread. `doubt` is a further error, which moves all of them at once by so much each.
+
+    A lead that `is_strict` must pass at 1% on both sides.
+    """
 
     ability: Array
     spread: Spread
     doubt: Array | None = None
+    is_strict: bool = False
 
     def deviates(self, strip: slice) -> Array:
         """The lead of each of these items over every item, as a normal deviate."""
@@ -32,7 +37,9 @@ class Account:
             variances += (self.doubt[strip, None] - self.doubt) ** 2
         t: Array = self.ability[strip, None] - self.ability
         t /= np.sqrt(variances, out=variances)
-        return t if freedom is None else np.copysign(as_normal(t, np.minimum(freedom[strip, None], freedom[:size])), t)
+        if freedom is not None:
+            t = np.copysign(as_normal(t, np.minimum(freedom[strip, None], freedom[:size])), t)
+        return t * (CLEAR / _STRICTLY_CLEAR) if self.is_strict else t
 
 
 def possible_ranks(

@@ -52,12 +52,16 @@ def chance(rows: Comparisons, found: Fit, codes: Array) -> float:
     if rows.n_raters > 1 and cells.max() < _FEW_GROUPS * rows.n_raters:
         parts = sparse.csr_array((np.tile(score, 2) * signs, (np.tile(cells, 2), places)))
         alone = ((parts**2).sum(axis=1) ** 2).sum()
+        own = np.bincount(keys % rows.n_items, (parts**4).sum(axis=0), rows.n_items)
     else:
         parts = sparse.csr_array((np.tile(np.sqrt(second), 2) * signs, (np.tile(np.arange(len(rows)), 2), places)))
-        alone = (squares * residuals**2).sum(axis=0) @ (scales[rows.a] ** 2 + scales[rows.b] ** 2) ** 2
+        fourth = (squares * residuals**2).sum(axis=0)
+        alone = fourth @ (scales[rows.a] ** 2 + scales[rows.b] ** 2) ** 2
+        own = rows.by_item(fourth, fourth) * scales**4
     variances, item = (parts**2).sum(axis=0), keys % rows.n_items
-    # Fitting the abilities has taken from each group its share of the item.
-    mean = variances @ (1 - variances / (np.bincount(item, variances)[item] + 1e-300))
+    totals, in_groups = (np.bincount(item, each, rows.n_items) for each in (variances, variances**2))
+    # Fitting the abilities makes an item's parts sum to zero, so those of one group tend to cancel a little.
+    mean = totals.sum() - (totals * (in_groups - own) / np.maximum(totals**2 - own, 1e-12)).sum()
     products = parts.T @ parts
     together = products.data @ products.data - alone
     return chance_of_more(statistic, mean, 2 * together * mean / (variances.sum() + 1e-300))
