@@ -7,6 +7,8 @@ The studies are the paper's simulation, with seeds 0 to 29. They come from the i
 import os
 
 import numpy as np
+from scipy.optimize import root
+from scipy.special import expit
 from scipy.stats import spearmanr
 
 import xlbridge
@@ -30,21 +32,34 @@ TARGETS = {"Full": 0.97, "Sparse": 0.73}
 def own_study(seed, rater_share, pair_share, taste):
     setting = Scenario(taste=taste)
     study = simulate(setting, setting.raters(rater_share), setting.comparisons_each(pair_share), (seed,))
-    return tables(study), study.ability
+    return tables(study), study.ability, study.in_population, None
 
 
 def independent_study(seed, rater_share, pair_share, taste):
+    """The tables, and the abilities for this panel's mean rater, for the population's, and by how often chosen."""
     made = prototype("ranking/simulate").simulate(seed, rater_share, pair_share, delta_var=taste)
-    covariates = {"items": made.items.set_index("item"), "raters": made.raters.set_index("rater")}
-    return {"comparisons": made.comparisons} | covariates, made.truth["theta"]
+    items, raters = made.items.set_index("item"), made.raters.set_index("rater")
+    x = items.to_numpy()
+    utility = made.truth["theta"] + (x - raters.to_numpy().mean(axis=0)) @ made.truth["delta"].T @ x.T
+    given = {"comparisons": made.comparisons, "items": items, "raters": raters}
+    return given, made.truth["theta"], utility.mean(axis=0), by_shares(utility)
 
 
-def scores(arguments, given, truth):
-    """Spearman's correlation with the truth, and the share of the 95% intervals that hold it."""
-    ranking = xlbridge.rank_items(**arguments).ranking
-    truth = truth[given["items"].index.get_indexer(ranking["item"])]
-    truth = truth - truth.mean()
-    return spearmanr(ranking.ability, truth)[0], np.mean((ranking.low <= truth) & (truth <= ranking.high))
+def by_shares(utility):
+    """What the plain model estimates: the abilities that give each item its share of wins among all the raters."""
+    wins = expit(utility[:, :, None] - utility[:, None, :]).mean(axis=0).sum(axis=1)
+    return root(lambda t: expit(t[:, None] - t).sum(axis=1) - wins + t.sum(), np.zeros(len(wins))).x
+
+
+def scores(arguments, given, of_panel, in_population, of_shares):
+    """Spearman's correlation with the panel's truth, and the share of the intervals that hold the population's."""
+    result = xlbridge.rank_items(**arguments)
+    ranking, truth = result.ranking, in_population
+    if result.settings["model"] == "plain" and of_shares is not None:
+        truth = of_shares
+    order = given["items"].index.get_indexer(ranking["item"])
+    truth = truth[order] - truth.mean()
+    return spearmanr(ranking.ability, of_panel[order])[0], np.mean((ranking.low <= truth) & (truth <= ranking.high))
 
 
 def main():

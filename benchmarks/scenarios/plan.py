@@ -6,8 +6,8 @@ import xlbridge
 from benchmarks.scenarios import Scenario
 
 SETTING = {"n_items": 12, "covariates": 2, "taste": 0.3, "rater_share": 0.5, "pair_share": 0.4, "jobs": 1}
-# The design's true mean correlations, from 4,000 simulated studies. Each has a standard error of 0.002.
-MIXED, PLAIN = 0.0, 0.0
+# The design's true mean correlations, from 1,000 simulated studies. Each has a standard error under 0.004.
+MIXED, PLAIN = 0.850, 0.827
 
 
 def says(words, target, seed):

@@ -31,10 +31,13 @@ class Scenario:
 
 @dataclass(frozen=True, eq=False)
 class Simulated:
+    """`ability` is what the mean of these raters sees, and `in_population` what the mean of all like them would."""
+
     comparisons: Comparisons
     terms: ModelTerms
     intrinsic: Array
     ability: Array
+    in_population: Array
 
 
 def simulate(scenario: Scenario, n_raters: int, each: int, seed: tuple[int, ...]) -> Simulated:
@@ -58,7 +61,7 @@ def simulate(scenario: Scenario, n_raters: int, each: int, seed: tuple[int, ...]
     won = random.logistic(size=len(a)) < utility[rater, a] - utility[rater, b]
     rows = Comparisons(a, b, np.array([won, ~won, np.zeros(len(a))], float), rater, None, size, n_raters)
     terms = ModelTerms(_named(x, "x"), _named(v, "v") if n_raters > 1 else None, tastes=n_raters > 1)
-    return Simulated(rows, terms, intrinsic, ability)
+    return Simulated(rows, terms, intrinsic, ability, ability - v.mean(axis=0) @ delta.T @ x.T)
 
 
 def _named(values: Array, letter: str) -> Covariates:

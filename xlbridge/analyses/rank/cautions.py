@@ -93,6 +93,14 @@ def _on_clusters(result: RankingResult) -> list[str]:
                     setting=Setting("cluster", "none"),
                 )
             )
+    ranking = result.columns("ranking")
+    if "se_rater" in ranking and np.median(ranking["se_rater"] - 1.2 * ranking["se"]) > 0:
+        said.append(
+            say(
+                "The raters disagree, and the intervals allow for it. The abilities say how often an item is chosen "
+                "among all raters; for how strongly the average rater prefers it, set {--model} to mixed."
+            )
+        )
     return said
 
 

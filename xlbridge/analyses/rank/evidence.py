@@ -16,7 +16,7 @@ from xlbridge.analyses.rank.maths.spread import Spread
 from xlbridge.analyses.rank.screening import Screening
 from xlbridge.core.arrays import Z95, Array
 
-_LEAST_FREEDOM_OF_A_SUSPECT = 8  # so that a column of two or three groups does not veto every lead by chance
+_LEAST_FREEDOM_OF_A_SUSPECT = 6  # so that a column of a few groups does not veto every lead by chance
 _NEGLIGIBLE = 0.1  # of a standard error
 
 

@@ -68,7 +68,7 @@ def _raters(rows: Comparisons) -> list[Array]:
 def _differing(
     rows: Comparisons, found: Fit, candidates: dict[Column, Array]
 ) -> tuple[dict[Column, Array], dict[Column, Array]]:
-    """The columns whose groups clearly differ, and those whose groups may. None lies within one that is used."""
+    """The columns whose groups clearly differ, and those whose groups may. Two groups show too little scatter to suspect."""
     chances = {
         column: grouping.chance(rows, found, codes)
         for column, codes in candidates.items()
@@ -84,7 +84,7 @@ def _differing(
         if all(_differs_beyond(rows, found, codes, each) for each in finer):
             clusters[column] = codes
     suspects = {column: candidates[column] for column, chance in chances.items() if chance < _SUSPECT}
-    return clusters, {column: codes for column, codes in suspects.items() if column not in clear}
+    return clusters, {column: codes for column, codes in suspects.items() if column not in clear and codes.max() > 1}
 
 
 def _differs_beyond(rows: Comparisons, found: Fit, coarse: Array, fine: Array) -> bool:

@@ -74,6 +74,11 @@ class _Basis:
     def unchanged(cls, columns: Array) -> Self:
         return cls(columns, np.eye(columns.shape[1]), np.zeros(columns.shape[1]))
 
+    @classmethod
+    def of_items(cls, centring: Array) -> Self:
+        """The items themselves. What a trait adds to all of them alike is no effect, and no error."""
+        return cls(centring, centring if centring.size else np.eye(0), np.zeros(centring.shape[1]))
+
     def reduced(self) -> Self:
         """The same prior, with no more columns than are independent."""
         _, sizes, turn = np.linalg.svd(self.columns, full_matrices=False)
@@ -116,7 +121,7 @@ class _Model:
     @classmethod
     def of(cls, comparisons: Comparisons, terms: ModelTerms) -> Self:
         rows = comparisons.merged if terms.tastes else comparisons.pooled
-        items = _Basis.of(terms.items) if terms.items else _Basis.unchanged(terms.features(rows.n_items))
+        items = _Basis.of(terms.items) if terms.items else _Basis.of_items(terms.features(rows.n_items))
         raters = _Basis.of(terms.raters).reduced() if terms.raters else _Basis.unchanged(np.zeros((rows.n_raters, 0)))
         w = np.hstack([np.ones((rows.n_raters, int(terms.items is not None))), raters.columns])
         return cls(DesignMatrix(rows, items.columns, w), terms, items, raters, terms.tastes and not terms.raters)

@@ -59,11 +59,12 @@ def measure(
     variances = [(information, np.inf)]
     is_reversed = len(cells) > len(rows.pooled)
     freedom = len(cells) - size + int(found.groups.max())
-    if not is_reversed and not is_stated:  # then a cycle among the items looks just like an advantage
-        if freedom < 2:
-            return None
-        scatter = ((score - weight * apart * total / information) ** 2 / np.maximum(weight, 1e-12)).sum() / freedom
-        variances.append((information * scatter, freedom))
+    may_be_a_cycle = not is_reversed and not is_stated  # among the items, which would look just like an advantage
+    if may_be_a_cycle and freedom < 2:
+        return None
+    scatter = ((score - weight * apart * total / information) ** 2 / np.maximum(weight, 1e-12)).sum()
+    if freedom > 0 and (may_be_a_cycle or special.chdtrc(freedom, scatter) < _LEVEL):
+        variances.append((information * scatter / freedom, freedom))
     if groupings:
         (score, weight), apart = residuals(rows), grounds - exposure[rows.a] + exposure[rows.b]
         variances += [_among(np.bincount(g, score * apart), np.bincount(g, weight * apart**2)) for g in groupings]
