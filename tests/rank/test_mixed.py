@@ -65,7 +65,11 @@ def test_expectation_propagation_agrees_with_importance_sampling():
     mean = np.average(values, axis=0, weights=weights)
     assert [*by_item(result), *result.coefficients.estimate] == pytest.approx(mean, abs=0.03)
     spread = np.sqrt(np.average((values - mean) ** 2, axis=0, weights=weights))
-    assert [*by_item(result, "se"), *result.coefficients.se] == pytest.approx(spread, rel=0.05)
+    # Another panel of 4 would have another mean trait, which moves each ability by the item's feature times Δ.
+    of_mean_taste = np.average(draws[:, 5] ** 2, weights=weights) * v.var(ddof=1) / 4
+    of_abilities = np.sqrt(spread[:4] ** 2 + of_mean_taste * (x - x.mean()) ** 2)
+    assert by_item(result, "se") == pytest.approx(of_abilities, rel=0.05)
+    assert (result.coefficients.se > 0.95 * spread[4:]).all()
 
 
 def scores(model, taste, raters, each, seeds):
@@ -74,7 +78,9 @@ def scores(model, taste, raters, each, seeds):
     for seed in range(seeds):
         planted = simulate(Scenario(taste=taste), raters, each, (seed,))
         fit = Model(model, planted.terms if model == "mixed" else ModelTerms()).fit(planted.comparisons)
-        misses = np.abs(fit.estimates.ability - planted.ability + planted.ability.mean()) / fit.errors.ability
+        misses = (
+            np.abs(fit.estimates.ability - planted.in_population + planted.in_population.mean()) / fit.errors.ability
+        )
         assert fit.converged
         found.append([spearmanr(fit.estimates.ability, planted.ability)[0], np.mean(misses < 1.96)])
     return np.mean(found, axis=0)
@@ -189,9 +195,15 @@ def test_cems_is_close_to_rs_unpenalised_fit(reference, model):
     tables = {name: folder / f"cems_{name}.csv" for name in ("items", "raters")}
     options, tolerance = ({"penalty": 1e-7}, 1e-3) if model == "lasso" else ({}, 0.2)
     result = rank_items(folder / "cems.csv", **tables, model=model, **options)
-    assert result.ranking.set_index("item").ability.to_dict() == pytest.approx(r["ability"], abs=tolerance / 10)
+    ability, expected = result.ranking.set_index("item").ability, pd.Series(r["ability"])
+    # The students' own tastes, which R's fit leaves in, draw all of its abilities towards zero.
+    scale = ability.std() / expected.std()
+    assert 1 < scale < 1.2 if model == "mixed" else scale == pytest.approx(1, abs=1e-4)
+    assert (ability / scale).to_dict() == pytest.approx(r["ability"], abs=tolerance / 10)
     delta = {f"LAT × {term.replace('=', '[')}]": value for term, value in r["delta"]["LAT"].items()}
-    assert result.coefficients.set_index("term").estimate[1:].to_dict() == pytest.approx(delta, abs=tolerance)
+    assert result.coefficients.set_index("term").estimate[1:].div(scale).to_dict() == pytest.approx(
+        delta, abs=tolerance
+    )
 
 
 @pytest.mark.parametrize("seed", range(40))

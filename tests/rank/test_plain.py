@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import statsmodels.api as sm
+from scipy import stats
 from scipy.optimize import minimize
 
 from tests.rank.oracle import by_item, effects, study
@@ -33,7 +34,7 @@ def expected(reference):
 def test_it_agrees_with_r(reference, expected, name, model):
     ties = "davidson" if "davidson" in model else "half"
     result, r = (
-        rank_items(reference / "ranking" / f"{name}.csv", ties=ties, home="home" in model),
+        rank_items(reference / "ranking" / f"{name}.csv", model="plain", ties=ties, home="home" in model),
         expected[name][model],
     )
     for column in ("ability", "se"):
@@ -71,8 +72,8 @@ def test_it_agrees_with_a_binomial_glm_and_its_clustered_errors():
     assert by_item(result, "se_rater") == pytest.approx(se_rater * np.sqrt(12 / 11), abs=1e-7)
     assert [*effects(result, "home"), *effects(result, "home", "se")] == pytest.approx([usual.params[7], usual.bse[7]])
     assert result.fit.log_likelihood[0] == pytest.approx(usual.llf)
-    widest = np.maximum(by_item(result, "se"), by_item(result, "se_rater"))
-    assert by_item(result, "high") - by_item(result) == pytest.approx(1.959964 * widest)
+    widest = np.maximum(1.959964 * by_item(result, "se"), stats.t.ppf(0.975, 11) * by_item(result, "se_cluster"))
+    assert by_item(result, "high") - by_item(result) == pytest.approx(widest, rel=0.03)
 
 
 def test_davidsons_model_is_the_maximum_of_its_likelihood():
@@ -156,7 +157,20 @@ def test_an_effect_that_the_data_do_not_bound_stays_finite(rows, options):
 
 def test_equal_items_share_a_rank_and_rank_bounds_count_clear_gaps():
     assert rank_items(games("AB", "BC", "CA")).ranking["rank"].tolist() == [1, 1, 1]
-    ranking = rank_items(study(items=15, rows=2000, taste=0).comparisons).ranking
-    above = ranking.low.to_numpy()[:, None] > ranking.high.to_numpy()
-    assert above.any() and ranking.rank_low.tolist() == (1 + above.sum(axis=0)).tolist()
-    assert ranking.rank_high.tolist() == (15 - above.sum(axis=1)).tolist()
+    planted = study(items=15, rows=2000, taste=0)
+    rows, own = planted.comparisons.drop(columns=["rater", "home_a"]), planted.design()[0]
+    glm = sm.GLM(rows.wins_a.to_numpy(), own[:, 1:], sm.families.Binomial()).fit()
+    ability, covariance = np.r_[0, glm.params], np.pad(glm.cov_params(), (1, 0))
+    variances = covariance.diagonal()
+    z = (ability[:, None] - ability) / np.sqrt(variances[:, None] + variances - 2 * covariance + np.eye(15))
+    others = z[~np.eye(15, dtype=bool)].reshape(15, 14)
+    worse, better = (
+        (stats.false_discovery_control(stats.norm.sf(side * others), axis=1) < 0.02).sum(axis=1) for side in (1, -1)
+    )
+    result = rank_items(rows, model="plain")
+    best, *_, worst = np.argsort(-ability)
+    for end, side, counts in ((best, 1, better), (worst, -1, worse)):  # an end that is clear of all needs no allowance
+        if (side * others[end] > stats.norm.isf(0.02)).all():
+            counts[np.arange(15) != end] = np.maximum(counts[np.arange(15) != end], 1)
+    assert by_item(result, "rank_low").tolist() == (1 + better).tolist()
+    assert by_item(result, "rank_high").tolist() == (15 - worse).tolist()

@@ -58,7 +58,7 @@ def rank_items(
     chosen.check_size(study.comparisons)
     progress.announce(say("Fitting the {model} model", model=method))
     screening = screen(study, chosen.with_simpler()[-1], cluster, may_add_home=options[declared.MODEL] == "auto")
-    study = unused.with_clusters(reader, study, list(screening.clusters), is_given=cluster is not None)
+    study = unused.with_clusters(reader, study, screening.clusters)
     return RankingResult(
         replace(study, comparisons=screening.rows), chosen, screening, options.get(JOBS) or 1, options.get(SCHEDULER)
     )

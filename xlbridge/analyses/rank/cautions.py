@@ -1,4 +1,4 @@
-"""In words, what a ranking allowed for, and what goes against it: groups, the order shown, cycles and careless raters."""
+"""In words, what a ranking allowed for, and what goes against it: groups, order, cycles and careless raters."""
 
 import numpy as np
 
@@ -8,6 +8,7 @@ from xlbridge.core.text import listed, one_line, quoted
 
 _MOST_TRIED = 20  # contradictions from which a cycle is sought
 _MOST_NAMED = 3
+_FEW_RATERS = 5
 
 
 def against_the_top(result: RankingResult) -> str:
@@ -93,6 +94,15 @@ def _on_clusters(result: RankingResult) -> list[str]:
                     setting=Setting("cluster", "none"),
                 )
             )
+    if 1 < (n := result.screening.rows.n_raters) < _FEW_RATERS and (column := result.study.table.find("rater")):
+        said.append(
+            say(
+                "Only {n:,} raters say little about raters in general, so the intervals are wide. To rank for these "
+                "raters alone, leave out the column {title}.",
+                n=n,
+                title=column.title,
+            )
+        )
     ranking = result.columns("ranking")
     if "se_rater" in ranking and np.median(ranking["se_rater"] - 1.2 * ranking["se"]) > 0:
         said.append(
@@ -117,6 +127,8 @@ def _on_position(result: RankingResult) -> str:
         )
     if effect and effect.is_clear:
         return say("Being listed first or playing at home has a clear effect; {--home} takes it out of the abilities.")
+    if ground and effect:
+        return say("The column {title} has no clear effect; {--home} allows for it all the same.", title=ground.title)
     if ground:
         return say("The column {title} was not used; {--home} allows for a home advantage.", title=ground.title)
     return ""

@@ -70,12 +70,12 @@ RANK = Analysis(
         ),
     ),
     buttons=(
-        Button("Rank items", "Rank items from paired comparisons.", "SortDescendingExcel", (TIES, HOME)),
+        Button("Rank items", "Rank items from paired comparisons.", "SortDescendingExcel", (TIES, HOME, CLUSTER)),
         Button(
             "Rank without bias",
             "Rank items with the raters' own tastes taken out.",
             "SortDialog",
-            (ITEMS, RATERS, replace(MODEL, default="mixed"), TIES, HOME),
+            (ITEMS, RATERS, replace(MODEL, default="mixed"), TIES, HOME, CLUSTER),
         ),
     ),
     example=Example(options={"items": "Chairs", "raters": "Judges"}),

@@ -138,7 +138,7 @@ class Evidence:
         return spreads if self._is_plain and len(columns) == 1 and not self.by_rater else [*spreads, together]
 
     def _shared(self, earlier: Array | None, codes: Array) -> Spread:
-        """What two groupings both count: the spread by the cells of the two, or the model's if these are single rows."""
+        """What two groupings both count: the spread by their cells, or the model's if these are single rows."""
         assert self.screening.plain.spread
         if earlier is None or (cells := grouping.crossed(earlier, codes)).max() + 1 >= self.screening.rows.count.sum():
             return self.screening.plain.spread
@@ -159,11 +159,14 @@ class Evidence:
         """A lead must also outlast what is too faint to enter the model: an advantage, or a column's groups."""
         ability, spreads = self.found.estimates.ability, [self._modelled, *self._by_raters]
         for codes in self.screening.suspects.values():
+            # The test of the groups had all the items to go by, and so more freedom than one difference has.
+            least = min(int(codes.max()) * (len(ability) - 1), _LEAST_FREEDOM_OF_A_SUSPECT)
             for spread in self._by_columns([codes]):
                 assert spread.freedom is not None
-                spreads.append(replace(spread, freedom=np.maximum(spread.freedom, _LEAST_FREEDOM_OF_A_SUSPECT)))
+                spreads.append(replace(spread, freedom=np.maximum(spread.freedom, least)))
         accounts = [Account(self._centre, spread) for spread in spreads]
-        accounts += [Account(self._centre, spread, is_strict=True) for spread in self._by_clusters]
+        # Clusters that go unnoticed use up most of the headline's 5%, so the top two get less where they are noticed.
+        accounts += [Account(self._centre, spread, strict=self.rank <= 2) for spread in self._by_clusters]
         if (effect := self.screening.position) and effect.is_varied and self.screening.rows.home is None:
             exposure = effect.exposure * self._scale
             shift, doubt = exposure * effect.estimate, exposure * effect.error

@@ -220,7 +220,8 @@ def _raters(result: RankingResult) -> Topic:
         }
         fields.append(Field(say("Answers"), text_column([words[each] for each in raters["pattern"][order]])))
         terms[say("Answers")] = say(
-            "Marks a rater who agrees with the others not clearly more than guessing would, or nearly always picks one side."
+            "Marks a rater who agrees with the others not clearly more than guessing would, or nearly always picks "
+            "one side."
         )
     finding = findings.of_raters(names, agreement)
     return Topic(say("Ranking raters"), say("how far each rater agrees"), finding, [Table(fields, frozen=1)], terms)

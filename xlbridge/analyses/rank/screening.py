@@ -36,7 +36,7 @@ class Screening:
 
 
 def screen(study: Study, plain: Model, cluster: str | None, may_add_home: bool) -> Screening:
-    rows, candidates = study.comparisons, unused.groupings(study, cluster)
+    rows, candidates = study.comparisons, study.groupings
     found, is_stated = plain.fit(rows), study.table.find("home_a") is not None
     grounds = unused.grounds(study) if rows.home is None else None
 
@@ -68,7 +68,7 @@ def _raters(rows: Comparisons) -> list[Array]:
 def _differing(
     rows: Comparisons, found: Fit, candidates: dict[Column, Array]
 ) -> tuple[dict[Column, Array], dict[Column, Array]]:
-    """The columns whose groups clearly differ, and those whose groups may. Two groups show too little scatter to suspect."""
+    """The columns whose groups clearly differ, and those whose groups may. Two groups are too few to suspect."""
     chances = {
         column: grouping.chance(rows, found, codes)
         for column, codes in candidates.items()
@@ -83,7 +83,7 @@ def _differing(
         finer = [each for each in clusters.values() if grouping.is_within(each, codes)]
         if all(_differs_beyond(rows, found, codes, each) for each in finer):
             clusters[column] = codes
-    suspects = {column: candidates[column] for column, chance in chances.items() if chance < _SUSPECT}
+    suspects = {column: candidates[column] for column, chance in chances.items() if chance < _SUSPECT / len(chances)}
     return clusters, {column: codes for column, codes in suspects.items() if column not in clear and codes.max() > 1}
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from xlbridge.analyses.rank import declaration as declared
-from xlbridge.analyses.rank.input import covariates
+from xlbridge.analyses.rank.input import covariates, unused
 from xlbridge.analyses.rank.input.matrix import read_matrix
 from xlbridge.analyses.rank.input.names import Names
 from xlbridge.analyses.rank.input.rows import read_rows
@@ -28,7 +28,8 @@ def read(reader: Reader) -> Study:
     of_items = covariates.read(reader, declared.ITEMS, items, notes)
     of_raters = covariates.read(reader, declared.RATERS, raters, notes) if raters else None
     reading, on_the_reading = reader.finish({"item": items.names, "rater": raters.names if raters else []})
-    return Study(rows, items, raters, reading, on_the_reading + notes, table, found[0].count > 0, of_items, of_raters)
+    study = Study(rows, items, raters, reading, on_the_reading + notes, table, found[0].count > 0, of_items, of_raters)
+    return unused.with_groupings(reader, study)
 
 
 def _without_empty_rows(

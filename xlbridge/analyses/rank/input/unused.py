@@ -1,10 +1,12 @@
 """What the table says beside who won: who came first, and columns that may group the comparisons."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
 
+from xlbridge.analyses.rank import declaration as declared
 from xlbridge.analyses.rank.input.rows import read_grounds
 from xlbridge.analyses.rank.input.study import Study
 from xlbridge.analyses.rank.maths.comparisons import numbered
@@ -16,7 +18,8 @@ from xlbridge.tables import column_types, dates
 from xlbridge.tables.cells import NO_ANSWER
 from xlbridge.tables.column import Column
 from xlbridge.tables.overrides import only_one
-from xlbridge.tables.reading import LEFT_OUT, Entry
+from xlbridge.tables.reading import LEFT_OUT, Entry, Reading
+from xlbridge.tables.table import Table
 
 CLUSTER = "cluster"
 
@@ -31,7 +34,7 @@ def grounds(study: Study) -> Array | None:
         return None
 
 
-def groupings(study: Study, named: str | None) -> dict[Column, Array]:
+def _groupings(study: Study, named: str | None) -> dict[Column, Array]:
     """Each comparison's group by the column that is `named`, or else by each unused column in which values repeat."""
     table = study.table
     if named is None:
@@ -70,15 +73,35 @@ def _codes(study: Study, column: Column) -> Array:
     return numbered(codes[study.kept])[1].astype(np.intp)
 
 
-def with_clusters(reader: Reader, study: Study, columns: list[Column], is_given: bool) -> Study:
+def with_groupings(reader: Reader, study: Study) -> Study:
+    """The study with the column that the user named as its cluster, or else with those that may prove to be one."""
+    named = reader.options.get(declared.CLUSTER)
+    study = replace(study, groupings=_groupings(study, named))
+    given = [] if named is None else list(study.groupings)
+    return _amended(reader, study, given, Entry.stated(CLUSTER, CLUSTER))
+
+
+def with_clusters(reader: Reader, study: Study, clusters: Iterable[Column]) -> Study:
     """The study with these columns in its Reading as clusters, and no longer in its notes as left out."""
-    if not columns:
+    found = [column for column in clusters if study.table.role(column) != CLUSTER]
+    return _amended(reader, study, found, Entry(CLUSTER, say("its groups differ beyond chance"))) if found else study
+
+
+def _amended(reader: Reader, study: Study, clusters: list[Column], entry: Entry) -> Study:
+    if not study.groupings:
         return study
     labels = {"item": study.items.names, "rater": study.raters.names if study.raters else []}
-    outdated, table = reader.finish(labels)[1], study.table
-    entry = Entry.stated(CLUSTER, CLUSTER) if is_given else Entry(CLUSTER, say("its groups differ beyond chance"))
-    for column in columns:
+
+    def described(table: Table) -> tuple[Reading, list[str]]:
+        reader.amend(table)
+        return reader.finish(labels)
+
+    table, outdated = study.table, described(study.table)[1]
+    for column in clusters:
         table = table.with_entry(column, entry)
-    reader.amend(table)
-    reading, notes = reader.finish(labels)
-    return replace(study, table=table, reading=reading, notes=notes + [n for n in study.notes if n not in outdated])
+    notes = described(table)[1] + [note for note in study.notes if note not in outdated]
+    shown, pending = table, Entry(LEFT_OUT, say("no part of a comparison, but a cluster if its groups differ"))
+    for column in study.groupings:
+        if table.role(column) == LEFT_OUT:
+            shown = shown.with_entry(column, pending)
+    return replace(study, table=table, reading=described(shown)[0], notes=notes)

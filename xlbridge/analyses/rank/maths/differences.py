@@ -21,13 +21,13 @@ _STRIP = 32
 class Account:
     """Abilities with their spread. `doubt` is a further error, which moves all of them at once by so much each.
 
-    A lead that `is_strict` must pass at 1% on both sides.
+    A lead between two of the items that are marked `strict` must pass at 1% on both sides.
     """
 
     ability: Array
     spread: Spread
     doubt: Array | None = None
-    is_strict: bool = False
+    strict: Array | None = None
 
     def deviates(self, strip: slice) -> Array:
         """The lead of each of these items over every item, as a normal deviate."""
@@ -39,7 +39,9 @@ class Account:
         t /= np.sqrt(variances, out=variances)
         if freedom is not None:
             t = np.copysign(as_normal(t, np.minimum(freedom[strip, None], freedom[:size])), t)
-        return t * (CLEAR / _STRICTLY_CLEAR) if self.is_strict else t
+        if self.strict is not None:
+            t[self.strict[strip, None] & self.strict & (np.abs(t) <= _STRICTLY_CLEAR)] = 0
+        return t
 
 
 def possible_ranks(

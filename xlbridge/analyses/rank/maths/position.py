@@ -13,6 +13,7 @@ from xlbridge.analyses.rank.maths.model import Fit
 from xlbridge.core.arrays import Array
 
 _LEVEL = 0.01
+_LEVEL_IF_STATED = 0.05  # a column that says who was at home is itself a reason to expect an advantage
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,10 +28,11 @@ class PositionEffect:
     chance: float
     exposure: Array
     is_varied: bool
+    is_stated: bool
 
     @property
     def is_clear(self) -> bool:
-        return self.chance < _LEVEL
+        return self.chance < (_LEVEL_IF_STATED if self.is_stated else _LEVEL)
 
 
 def measure(
@@ -71,7 +73,7 @@ def measure(
     chance = max(2 * special.stdtr(df, -abs(total) / np.sqrt(variance + 1e-300)) for variance, df in variances)
     error = np.sqrt(max(variance for variance, _ in variances)) / information
     is_varied = is_stated or is_reversed or (freedom > size and _has_no_fixed_order(rows))
-    return PositionEffect(float(total / information), float(error), float(chance), exposure, is_varied)
+    return PositionEffect(float(total / information), float(error), float(chance), exposure, is_varied, is_stated)
 
 
 def _among(scores: Array, informations: Array) -> tuple[float, float]:
