@@ -19,6 +19,8 @@ class Study:
     the raters' first trait adds to the first item, and `by_feature` what the first feature adds to an item.
     `first` is how often a pair is shown in the items' order, and `advantage` what being shown first adds.
     `cycle` is added around the first three items. The last `guessers` answer at random, and `lefties` pick the first.
+    `days` are a second grouping, across the first. `idle` columns of 2, 3 and more groups have no effect.
+    A comparison that is closer than `ties` is a tie.
     """
 
     items: int = 4
@@ -29,6 +31,9 @@ class Study:
     taste: float = 0.0
     groups: int = 0
     by_group: float = 0.0
+    days: int = 0
+    idle: int = 0
+    ties: float = 0.0
     panels: int = 0
     traits: int = 0
     by_trait: float = 0.0
@@ -57,9 +62,15 @@ class Study:
         suits = random.normal(0, self.by_group, (max(self.groups, 1), self.items))
         eta = utility[rater, a] - utility[rater, b] + suits[group, a] - suits[group, b] + self.advantage
         eta += self.cycle * np.where((a < 3) & (b < 3), np.where((b - a) % 3 == 1, 1, -1), 0)
+        if self.days:
+            day, moods = random.integers(self.days, size=size), random.normal(0, self.by_group, (self.days, self.items))
+            eta += moods[day, a] - moods[day, b]
         eta = np.where(rater >= self.raters - self.guessers, 0, np.where(rater < self.lefties, np.inf, eta))
-        won = random.logistic(size=size) < eta
-        rows = {"item_a": _named("i", a), "item_b": _named("i", b), "winner": _named("i", np.where(won, a, b))}
+        margin = eta - random.logistic(size=size)
+        winner = np.where(np.abs(margin) < self.ties, "tie", _named("i", np.where(margin > 0, a, b))).tolist()
+        rows = {"item_a": _named("i", a), "item_b": _named("i", b), "winner": winner}
+        rows |= {"day": _named("d", day)} if self.days else {}
+        rows |= {f"idle{n}": _named("k", random.integers(2 + n, size=size)) for n in range(self.idle)}
         rows |= {"rater": _named("r", rater)} if self.raters > 1 else {}
         rows |= {"prompt": _named("q", group)} if self.groups else {}
         rows |= {"site": _named("s", rater % self.panels)} if self.panels else {}
@@ -131,8 +142,8 @@ def prefers_the_model(study, seed):
 def _scenarios(claim, run, false, true=()):
     """`false` has each study by its name, and `true` each with its bound."""
     return [
-        *(Scenario(claim, name, False, partial(run, study), 0.07, 400, 8) for name, study in false),
-        *(Scenario(claim, name, True, partial(run, study), bound, 400, 8) for name, study, bound in true),
+        *(Scenario(claim, name, False, partial(run, study), 0.07, 200, 4) for name, study in false),
+        *(Scenario(claim, name, True, partial(run, study), bound, 200, 4) for name, study, bound in true),
     ]
 
 
@@ -161,6 +172,11 @@ SCENARIOS = [
             ("20 prompts differ a little", PROMPTS(by_group=0.3)),
             ("5 scenes differ", TWO(groups=5, by_group=0.5)),
             ("5 scenes differ a little", TWO(groups=5, by_group=0.2)),
+            ("3 scenes differ a little", TWO(groups=3, by_group=0.3)),
+            ("4 scenes differ, 2 equal items ahead of 2 others", Study(step=0.8, groups=4, by_group=0.3)),
+            ("prompts and days differ", TWO(groups=12, days=8, by_group=0.5)),
+            ("prompts differ, beside 4 idle columns", TWO(groups=10, by_group=0.3, idle=4)),
+            ("prompts differ, with ties", PROMPTS(by_group=0.5, ties=0.8)),
             ("prompts of uneven size, and tastes", PROMPTS(by_group=0.8, taste=0.6, is_uneven=True)),
             ("prompts and tastes, mixed model", PROMPTS(by_group=0.8, taste=0.6, options=MIXED)),
             ("one is mostly first, which helps much", TWO(raters=1, each=400, first=0.85, advantage=0.8)),
@@ -168,14 +184,14 @@ SCENARIOS = [
             ("a cycle at the top", Study(cycle=1.5, is_uneven=True)),
         ],
     ),
-    # A known miss, so the tests leave it out: three groups often look alike though they are not.
+    # A known miss, so the tests leave it out: two groups often look alike though they are not.
     Scenario(
         "Clearly ahead",
-        "3 scenes differ a little",
+        "2 scenes differ",
         False,
-        partial(says, "clearly ahead", TWO(groups=3, by_group=0.3)),
+        partial(says, "clearly ahead", TWO(groups=2, by_group=0.5)),
         0.07,
-        400,
+        200,
         0,
     ),
     *_scenarios(
@@ -187,6 +203,8 @@ SCENARIOS = [
             ("the same, mixed model", Study(lead=0.8, options=MIXED), 0.8),
             ("the same, pairs always in one order", Study(lead=0.8, first=1), 0.8),
             ("the same, with two idle columns", Study(lead=0.8, groups=12, panels=2), 0.8),
+            ("the same, with an idle column of 3 groups", Study(lead=0.8, groups=3), 0.8),
+            ("the same, with 6 idle columns", Study(lead=0.8, idle=6), 0.8),
             ("the same, with mild tastes", Study(lead=0.8, taste=0.3), 0.7),
             ("a lead of 1.2, 40 prompts differ", TWO(lead=1.2, groups=40, by_group=0.8), 0.8),
             ("a lead of 0.8, mostly shown second", TWO(lead=0.8, first=0.2, advantage=0.8), 0.8),

@@ -165,7 +165,8 @@ def test_equal_items_share_a_rank_and_rank_bounds_count_clear_gaps():
     z = (ability[:, None] - ability) / np.sqrt(variances[:, None] + variances - 2 * covariance + np.eye(15))
     others = z[~np.eye(15, dtype=bool)].reshape(15, 14)
     worse, better = (
-        (stats.false_discovery_control(stats.norm.sf(side * others), axis=1) < 0.02).sum(axis=1) for side in (1, -1)
+        ((stats.false_discovery_control(p, axis=1) < 0.04) & (p < 0.02)).sum(axis=1)
+        for p in (stats.norm.sf(others), stats.norm.cdf(others))
     )
     result = rank_items(rows, model="plain")
     best, *_, worst = np.argsort(-ability)

@@ -83,7 +83,9 @@ def _differing(
         finer = [each for each in clusters.values() if grouping.is_within(each, codes)]
         if all(_differs_beyond(rows, found, codes, each) for each in finer):
             clusters[column] = codes
-    suspects = {column: candidates[column] for column, chance in chances.items() if chance < _SUSPECT / len(chances)}
+    # The more items there are, the surer the test, and the less reason to suspect what it lets pass.
+    level = _SUSPECT / min(rows.n_items - 1, 3)
+    suspects = {column: candidates[column] for column, chance in chances.items() if chance < level / len(chances)}
     return clusters, {column: codes for column, codes in suspects.items() if column not in clear and codes.max() > 1}
 
 

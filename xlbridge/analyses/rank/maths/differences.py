@@ -14,6 +14,7 @@ from xlbridge.core.arrays import Array
 LEVEL = 0.02
 CLEAR = float(-special.ndtri(LEVEL))
 _STRICTLY_CLEAR = float(-special.ndtri(0.005))
+_FALSE_SHARE = 0.04  # of the items that are called better than one, or worse
 _STRIP = 32
 
 
@@ -55,7 +56,8 @@ def possible_ranks(
     """
     size, sizes = len(rank), np.bincount(groups)[groups]
     (better, worse), (is_above_all, is_below_all) = np.zeros((2, size), int), np.zeros((2, size), bool)
-    limits = {n: -special.ndtri(LEVEL * np.minimum(np.arange(1, size + 1) / max(n - 1, 1), 1)) for n in set(sizes)}
+    steps = _FALSE_SHARE * np.arange(1, size + 1)
+    limits = {n: -special.ndtri(np.minimum(steps / max(n - 1, 1), LEVEL)) for n in set(sizes)}
     one, other = np.concatenate(disputed), np.concatenate(disputed[::-1])
     above, below = _counts_around(rank, groups)
     for strip in algebra.strips(size, _STRIP):
