@@ -262,6 +262,12 @@ SCENARIOS = [
         [("a cycle of 73 to 27", Study(cycle=1), 0.8)],
     ),
     *_scenarios(
+        "The raters disagree",
+        partial(notes, "raters disagree"),
+        [("2 items, no tastes", TWO(lead=0.5))],
+        [("tastes", Study(taste=0.8), 0.8)],
+    ),
+    *_scenarios(
         "A rater answers as if at random",
         partial(notes, "random answers"),
         [("12 careful raters", Study(items=8, raters=12, each=28, step=0.5))],

@@ -125,6 +125,22 @@ def test_a_column_that_makes_no_groups_is_refused(name, words):
             run(rows, cluster=name)
 
 
+def test_a_prompt_that_is_written_once_over_its_rows_clusters_alike():
+    rows = pd.read_csv(PROMPTS).sort_values("prompt", kind="stable")
+    once = rows.assign(prompt=rows.prompt.mask(rows.prompt.duplicated()))
+    pd.testing.assert_frame_equal(rank_items(once).ranking, rank_items(rows).ranking)
+
+
+def test_groups_do_not_differ_where_one_item_always_wins():
+    assert rank_items(pd.read_csv(PROMPTS).assign(winner="M1")).settings["cluster"] is None
+
+
+def test_two_raters_are_too_few_for_a_population_and_a_note_says_so():
+    rows = Study(raters=2, each=200, lead=1.5).tables(0)["comparisons"]
+    assert any("With only 2 raters" in note for note in rank_items(rows).notes)
+    assert "clearly ahead" in rank_items(rows, ignore="rater").finding
+
+
 def test_two_crossed_columns_both_cluster():
     random = np.random.default_rng(0)
     prompt, day = random.integers(12, size=(2, 600))

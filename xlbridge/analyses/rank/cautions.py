@@ -97,14 +97,13 @@ def _on_clusters(result: RankingResult) -> list[str]:
     if 1 < (n := result.screening.rows.n_raters) < _FEW_RATERS and (column := result.study.table.find("rater")):
         said.append(
             say(
-                "Only {n:,} raters say little about raters in general, so the intervals are wide. To rank for these "
-                "raters alone, leave out the column {title}.",
+                "With only {n:,} raters, little can be said of raters in general, so the intervals are wide. To rank "
+                "for these raters alone, leave out the column {title}.",
                 n=n,
                 title=column.title,
             )
         )
-    ranking = result.columns("ranking")
-    if "se_rater" in ranking and np.median(ranking["se_rater"] - 1.2 * ranking["se"]) > 0:
+    if result.model.method == "plain" and result.evidence.do_raters_disagree:
         said.append(
             say(
                 "The raters disagree, and the intervals allow for it. The abilities say how often an item is chosen "

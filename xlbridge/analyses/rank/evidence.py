@@ -17,6 +17,7 @@ from xlbridge.analyses.rank.screening import Screening
 from xlbridge.core.arrays import Z95, Array
 
 _LEAST_FREEDOM_OF_A_SUSPECT = 6  # so that a column of a few groups does not veto every lead by chance
+_MUCH_MORE = 1.44  # times the variance
 _NEGLIGIBLE = 0.1  # of a standard error
 
 
@@ -68,6 +69,17 @@ class Evidence:
         if self.pairs.is_misfit and self._leads_anyway(leader, others):
             best[others], worst[leader] = np.maximum(best[others], 2), 1
         return best, worst
+
+    @property
+    def do_raters_disagree(self) -> bool:
+        """Whether they scatter much more than the plain model expects, and more than chance explains."""
+        if not self.by_rater:
+            return False
+        spread, size = self.by_rater.spread, len(self.rank)
+        assert spread.freedom is not None
+        ratio = np.median(spread.variances[:size] / (self._modelled.variances[:size] + 1e-300))
+        freedom = np.median(spread.freedom[:size])
+        return bool(ratio > _MUCH_MORE and special.chdtrc(freedom, ratio * freedom) < 0.05)
 
     @property
     def clear_features(self) -> Array:

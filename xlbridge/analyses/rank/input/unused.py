@@ -62,14 +62,20 @@ def _groupings(study: Study, named: str | None) -> dict[Column, Array]:
 
 
 def _codes(study: Study, column: Column) -> Array:
-    """Times group by their day, unless they repeat. A row with an empty cell is a group of its own."""
+    """Times group by their day, unless they repeat.
+
+    A label that is written once, over empty cells, holds for them too. Any other empty cell is a group of its own.
+    """
     codes, is_empty = column.factorised[0], column.cells.kinds <= NO_ANSWER
     if study.table.types[column.position] == column_types.DATE and column.distinct * 2 > len(codes):
         with suppress(InputError):  # dates that cannot be read still group as they are written
             days = np.floor(dates.days(column)[0])
             if len(np.unique(days[~is_empty])) > 1:
                 codes = np.unique(days, return_inverse=True)[1]
-    codes = np.where(is_empty, codes.max() + 1 + np.arange(len(codes)), codes)
+    if is_empty.mean() >= 0.5 and not is_empty[0] and np.bincount(codes[~is_empty]).max() == 1:
+        codes = np.cumsum(~is_empty)
+    else:
+        codes = np.where(is_empty, codes.max() + 1 + np.arange(len(codes)), codes)
     return numbered(codes[study.kept])[1].astype(np.intp)
 
 

@@ -46,7 +46,7 @@ def chance(rows: Comparisons, found: Fit, codes: Array) -> float:
     keys, places = numbered(np.tile(codes, 2).astype(np.int64) * rows.n_items + items)
     scales = 1 / np.sqrt(rows.by_item(second, second) + 1e-12)
     signs = np.concatenate([scales[rows.a], -scales[rows.b]])
-    statistic = (np.bincount(places, np.tile(score, 2) * signs) ** 2).sum()
+    surplus = np.bincount(places, np.tile(score, 2) * signs)
 
     cells = crossed(rows.rater, codes)
     if rows.n_raters > 1 and cells.max() < _FEW_GROUPS * rows.n_raters:
@@ -60,6 +60,9 @@ def chance(rows: Comparisons, found: Fit, codes: Array) -> float:
         own = rows.by_item(fourth, fourth) * scales**4
     variances, item = (parts**2).sum(axis=0), keys % rows.n_items
     totals, in_groups = (np.bincount(item, each, rows.n_items) for each in (variances, variances**2))
+    # An item that never lost keeps a surplus under its prior, which is no difference between the groups.
+    shared = np.bincount(item, surplus, rows.n_items) / (totals + 1e-300)
+    statistic = ((surplus - shared[item] * variances) ** 2).sum()
     # Fitting the abilities makes an item's parts sum to zero, so those of one group tend to cancel a little.
     mean = totals.sum() - (totals * (in_groups - own) / np.maximum(totals**2 - own, 1e-12)).sum()
     products = parts.T @ parts
