@@ -94,13 +94,13 @@ def _on_clusters(result: RankingResult) -> list[str]:
                     setting=Setting("cluster", "none"),
                 )
             )
-    if 1 < (n := result.screening.rows.n_raters) < _FEW_RATERS and (column := result.study.table.find("rater")):
+    if 1 < (n := result.screening.rows.n_raters) < _FEW_RATERS and (raters := result.study.table.find("rater")):
         said.append(
             say(
                 "With only {n:,} raters, little can be said of raters in general, so the intervals are wide. To rank "
                 "for these raters alone, leave out the column {title}.",
                 n=n,
-                title=column.title,
+                title=raters.title,
             )
         )
     if result.model.method == "plain" and result.evidence.do_raters_disagree:

@@ -52,7 +52,7 @@ def chance(rows: Comparisons, found: Fit, codes: Array) -> float:
     if rows.n_raters > 1 and cells.max() < _FEW_GROUPS * rows.n_raters:
         parts = sparse.csr_array((np.tile(score, 2) * signs, (np.tile(cells, 2), places)))
         alone = ((parts**2).sum(axis=1) ** 2).sum()
-        own = np.bincount(keys % rows.n_items, (parts**4).sum(axis=0), rows.n_items)
+        own: Array = np.bincount(keys % rows.n_items, (parts**4).sum(axis=0), rows.n_items)
     else:
         parts = sparse.csr_array((np.tile(np.sqrt(second), 2) * signs, (np.tile(np.arange(len(rows)), 2), places)))
         fourth = (squares * residuals**2).sum(axis=0)
@@ -61,8 +61,8 @@ def chance(rows: Comparisons, found: Fit, codes: Array) -> float:
     variances, item = (parts**2).sum(axis=0), keys % rows.n_items
     totals, in_groups = (np.bincount(item, each, rows.n_items) for each in (variances, variances**2))
     # An item that never lost keeps a surplus under its prior, which is no difference between the groups.
-    shared = np.bincount(item, surplus, rows.n_items) / (totals + 1e-300)
-    statistic = ((surplus - shared[item] * variances) ** 2).sum()
+    per_variance = np.bincount(item, surplus, rows.n_items) / (totals + 1e-300)
+    statistic = ((surplus - per_variance[item] * variances) ** 2).sum()
     # Fitting the abilities makes an item's parts sum to zero, so those of one group tend to cancel a little.
     mean = totals.sum() - (totals * (in_groups - own) / np.maximum(totals**2 - own, 1e-12)).sum()
     products = parts.T @ parts
