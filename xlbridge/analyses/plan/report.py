@@ -50,7 +50,9 @@ def _plan(result: PlanResult) -> Topic:
     means, target = result.means, result.settings["target"]
     colours = formats.diverging(min(target - 0.1, means.min()), target, max(1, target + 0.01))
     cheapest = _fields(result.columns("cheapest"))
-    body = section(say("The smallest study that reaches the target, for each model"), cheapest, say("There is none."))
+    body = section(
+        say("The smallest study whose mean reaches the target, for each model"), cheapest, say("There is none.")
+    )
     headings = [
         say("Correlation with the true ability, by the {model} model", model=result.models[FULL]),
         say("Correlation with the true intrinsic ability, by the {model} model", model=result.models[FULL]),
