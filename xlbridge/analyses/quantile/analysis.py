@@ -27,6 +27,7 @@ def quantile_tree(
     resamples: int = declared.RESAMPLES.default,
     predict: Any = None,
     categories: str | Sequence[str] | None = None,
+    cluster: str | None = None,
     seed: int = SEED.default,
     jobs: int | None = None,
     **reading: Unpack[ReadingKeywords],
@@ -59,7 +60,7 @@ def quantile_tree(
 
 
 def quantile_regression(data: Any, response: Any = None, **options: Any) -> QuantileResult:
-    """Linear quantile regression on all predictors, to the exact optimum, with R's `nid` standard errors.
+    """Linear quantile regression on all predictors, to the exact optimum, with standard errors and intervals.
 
     It is `quantile_tree` with `model="linear"`, and takes the same keywords.
     """

@@ -78,6 +78,13 @@ RESAMPLES = Option(
 )
 PREDICT = Option("predict", TABLE, None, "New rows to predict, under the same headers. Without it, the input's rows.")
 CATEGORIES = Option("categories", NAMES, None, "The headers of columns whose numbers are codes, not amounts.")
+CLUSTER = Option(
+    "cluster",
+    TEXT,
+    None,
+    "The header of the column that says which rows belong together, such as a person's ID, or none. "
+    "Without it, an ID that repeats.",
+)
 
 # The command reads the table before it asks for the response, so that it can list the columns to choose from.
 _RESPONSE = replace(RESPONSE, help=f"{RESPONSE.help} It is needed; leave it out to see the choices.", required=False)
@@ -86,7 +93,7 @@ _NEW_ROWS = Option("new_rows", TABLE, None, "The rows to predict, with their hea
 _COMMON = (RESPONSE, TAU, PREDICTORS, CATEGORIES)
 _ASKED = (*_COMMON, PREDICT, RESAMPLES)
 
-SCHEMA = Schema("cases", say("the column of numbers to explain"), ("label", "response"), "predictor")
+SCHEMA = Schema("cases", say("the column of numbers to explain"), ("label", "response", "cluster"), "predictor")
 
 QUANTILE = Analysis(
     command="quantile",
@@ -95,27 +102,27 @@ QUANTILE = Analysis(
     package="xlbridge.analyses.quantile",
     function="quantile_tree",
     data="The table with its headers: a row a case, and a column for the response and for each predictor.",
-    options=(_RESPONSE, PREDICTORS, TAU, MODEL, SE_RULE, RESAMPLES, PREDICT, CATEGORIES, SEED, JOBS),
+    options=(_RESPONSE, PREDICTORS, TAU, MODEL, SE_RULE, RESAMPLES, PREDICT, CATEGORIES, CLUSTER, SEED, JOBS),
     formulas=(
         Formula(
             "QUANTILE_SELECT",
             "The variables that a quantile tree selects, at each quantile.",
-            (_DATASET, *_COMMON, SE_RULE, SEED),
+            (_DATASET, *_COMMON, SE_RULE, SEED, CLUSTER),
         ),
         Formula(
             "QUANTILE_TREE",
             "The linear model in each leaf of a quantile tree, on the variables that it selects.",
-            (_DATASET, *_COMMON, SE_RULE, SEED),
+            (_DATASET, *_COMMON, SE_RULE, SEED, CLUSTER),
         ),
         Formula(
             "QUANTILE_REGRESSION",
-            "The coefficients of linear quantile regression, with their standard errors.",
-            (_DATASET, *_COMMON),
+            "The coefficients of linear quantile regression, with their standard errors and 95% intervals.",
+            (_DATASET, *_COMMON, CLUSTER),
         ),
         Formula(
             "QUANTILE_PREDICT",
             "The predicted quantiles of new rows: a row for each row under their headers, and a column a quantile.",
-            (_DATASET, _NEW_ROWS, *_COMMON, MODEL, SE_RULE, SEED),
+            (_DATASET, _NEW_ROWS, *_COMMON, MODEL, SE_RULE, SEED, CLUSTER),
         ),
     ),
     buttons=(

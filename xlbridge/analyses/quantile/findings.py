@@ -1,18 +1,17 @@
 """A quantile model in words."""
 
-import numpy as np
+from itertools import zip_longest
 
+from xlbridge.analyses.quantile.evidence import Verdict, verdicts
 from xlbridge.analyses.quantile.input.variables import term_name
 from xlbridge.analyses.quantile.maths.models import all_terms
 from xlbridge.analyses.quantile.result import QuantileResult
-from xlbridge.core.arrays import Z95
 from xlbridge.core.messages import say, say_counted, sentences
 from xlbridge.core.text import listed, one_line, quoted, with_semicolons
 from xlbridge.report.formats import shown
 
 _MOST_QUANTILES_TOLD = 5
 _FEW_BEYOND = 5
-_WORSE, _ALIKE, _BETTER = range(3)
 
 
 def ordinal(tau: float) -> str:
@@ -35,7 +34,16 @@ def percentile(*taus: float) -> str:
 
 
 def overall(result: QuantileResult) -> str:
-    return _of_trees(result) if result.is_tree else _of_linear_models(result)
+    said = _of_trees(result) if result.is_tree else _of_linear_models(result)
+    if not result.copies:
+        return said
+    caution = say_counted(
+        "{columns} all but equals the response, and may hide what else matters.",
+        "{columns} all but equal the response, and may hide what else matters.",
+        len(result.copies),
+        columns=listed(_names(result, result.copies)),
+    )
+    return sentences([said, caution])
 
 
 def notes(result: QuantileResult) -> list[str]:
@@ -43,6 +51,15 @@ def notes(result: QuantileResult) -> list[str]:
     if not result.is_tree and (lost := set(all_terms(data.predictors)) - set(result.linear_fitter.terms)):
         names = listed([quoted(term_name(data.variables, term)) for term in sorted(lost)], 20)
         said.append(say("Left out as collinear, since earlier columns give them exactly: {columns}.", columns=names))
+    for name in _names(result, result.copies):
+        said.append(
+            say(
+                "{column} all but equals the response {response}. If it is worked out from it, leave it out with "
+                "{--ignore}.",
+                column=quoted(name),
+                response=quoted(data.response_name),
+            )
+        )
     if thin := [tau for tau in result.choices.taus if min(tau, 1 - tau) * rows < _FEW_BEYOND - 1e-9]:
         said.append(
             say(
@@ -53,7 +70,17 @@ def notes(result: QuantileResult) -> list[str]:
                 percentiles=percentile(*thin),
             )
         )
+    if result.new_rows and result.is_outside.any():
+        said.append(_outside(result))
     return said + result.case_notes
+
+
+def _outside(result: QuantileResult) -> str:
+    return say_counted(
+        "{n:,} row lies outside the range that was fitted, so its prediction is a guess.",
+        "{n:,} rows lie outside the range that was fitted, so their predictions are guesses.",
+        int(result.is_outside.sum()),
+    )
 
 
 def counted_rows(n: int) -> str:
@@ -70,14 +97,16 @@ def of_splits(result: QuantileResult) -> str:
 
 def of_leaves(result: QuantileResult) -> str:
     leaves = sum(len(model.tree.leaves()) for model in result.models)
-    models = say_counted(
+    return say_counted(
         "The prediction comes from {n:,} linear model.", "The prediction comes from {n:,} linear models.", leaves
     )
-    caution = say("The standard errors take the selection and the splits as given, so they understate the uncertainty.")
-    return sentences([models, caution])
 
 
 def of_predictions(result: QuantileResult, units: str) -> str:
+    return sentences([_predicted_range(result, units), _outside(result) if result.is_outside.any() else ""])
+
+
+def _predicted_range(result: QuantileResult, units: str) -> str:
     ordered, name = result.predicted.ordered, one_line(result.data.response_name)
     size, middle = ordered.shape[1], len(ordered) // 2
     rows = say_counted("{n:,} new row", "{n:,} new rows", size) if result.new_rows else counted_rows(size)
@@ -101,56 +130,47 @@ def of_predictions(result: QuantileResult, units: str) -> str:
     )
 
 
+def _names(result: QuantileResult, variables: list[int]) -> list[str]:
+    return [result.data.variables[at].name for at in variables]
+
+
 def _of_trees(result: QuantileResult) -> str:
-    variables, response = result.data.variables, one_line(result.data.response_name)
+    count, response = len(result.data.variables), one_line(result.data.response_name)
     if not any(result.selected):
+        return say("No variable is selected for {response}: the data shows no clear effect.", response=response)
+    if not result.choices.resamples:
         return say(
-            "No variable is selected for {response}: none predicts it better than its plain percentile does.",
+            "For {response}, the trees select {variables}. With no resamples, it is unknown which of these are stable.",
+            response=response,
+            variables=_each(result, [_names(result, own) for own in result.ranked]),
+        )
+    if not any(result.supported):
+        return say(
+            "No variable has a stable effect on {response}: what the trees select may be chance, or stand in for "
+            "a related variable.",
             response=response,
         )
-    by_frequency = [
-        [variables[at].name for at in sorted(selected, key=lambda at: -np.nan_to_num(frequencies[at]))]
-        for selected, frequencies in zip(result.selected, result.frequencies, strict=True)
-    ]
-    said = [
-        say_counted(
-            "Of {n:,} variable, what matters for {response} is {variables}.",
-            "Of {n:,} variables, what matters for {response} is {variables}.",
-            len(variables),
-            response=response,
-            variables=_each(result, by_frequency),
-        )
-    ]
-    shaky = {
-        variables[at].name: None
-        for selected, frequencies in zip(result.selected, result.frequencies, strict=True)
-        for at in selected
-        if frequencies[at] < 0.5
-    }
-    if shaky:
-        said.append(
-            say(
-                "The choice of {variables} is unsure: at some percentile, most reruns do not repeat it.",
-                variables=listed(list(shaky)),
-            )
-        )
-    return sentences([*said, _trees_against_linear(result)])
+    first = say_counted(
+        "Of {n:,} variable, what matters for {response} is {variables}.",
+        "Of {n:,} variables, what matters for {response} is {variables}.",
+        count,
+        response=response,
+        variables=_each(result, [_names(result, own) for own in result.supported]),
+    )
+    is_more = set().union(*result.selected) > set().union(*result.supported)
+    others = say("The trees also use variables whose part is unsure.") if is_more else ""
+    return sentences([first, others, _trees_against_linear(result)])
 
 
 def _of_linear_models(result: QuantileResult) -> str:
-    found, response = result.columns("coefficients"), one_line(result.data.response_name)
-    is_slope = np.diff(found["tau"], prepend=0) == 0
-    if np.isnan(found["se"]).all():
-        first = say(
-            "The models of {response} are fitted, but ties or too few rows leave their standard errors unknown.",
-            response=response,
-        )
-    else:
-        is_clear = is_slope & (np.abs(found["estimate"]) > Z95 * found["se"])
-        names = [found["term"][is_clear & (found["tau"] == tau)].tolist() for tau in result.choices.taus]
+    response = one_line(result.data.response_name)
+    if any(result.supported):
+        names = [_names(result, own) for own in result.supported]
         first = say(
             "Beyond chance, {response} moves with {variables}.", response=response, variables=_each(result, names)
         )
+    else:
+        first = say("No variable has a clear effect on {response}.", response=response)
     return sentences([first, _linear_against_constant(result)])
 
 
@@ -160,11 +180,11 @@ def _each(result: QuantileResult, names: list[list[str]]) -> str:
     words: dict[frozenset[str], str] = {}
     for tau, own in zip(result.choices.taus, names, strict=True):
         taus.setdefault(frozenset(own), []).append(tau)
-        words.setdefault(frozenset(own), listed(own, 7) or say("no variable"))
+        words.setdefault(frozenset(own), listed(own, 7) or say("nothing clear"))
     if len(taus) == 1 and len(names) > _MOST_QUANTILES_TOLD:
         return say("{variables} at every percentile", variables=words.popitem()[1])
     if len(taus) > _MOST_QUANTILES_TOLD:
-        every = list(dict.fromkeys(name for own in names for name in own))
+        every = list(dict.fromkeys(name for place in zip_longest(*names) for name in place if name))
         return say("{variables} at one percentile or more", variables=listed(every, 10))
     return with_semicolons(
         [
@@ -175,58 +195,56 @@ def _each(result: QuantileResult, names: list[list[str]]) -> str:
 
 
 def _trees_against_linear(result: QuantileResult) -> str:
-    verdicts = _verdicts(result, "tree", "linear")
-    if len(verdicts) > 1:
+    found = _verdicts(result, "tree", "linear")
+    if len(found) > 1:
         return say(
             "Beside a linear model of all variables, the trees predict unseen rows {how_well}.",
-            how_well=_by_percentile(verdicts),
+            how_well=_by_percentile(found),
         )
-    if _BETTER in verdicts:
+    if Verdict.BETTER in found:
         return say("On unseen rows, the trees predict better than a linear model of all variables.")
-    if _WORSE in verdicts:
+    if Verdict.WORSE in found:
         return say("On unseen rows, the trees predict worse than a linear model of all variables.")
-    if _ALIKE in verdicts:
-        return say("On unseen rows, the trees predict about as well as a linear model of all variables.")
+    if Verdict.UNCLEAR in found:
+        return say("On unseen rows, the trees and a linear model of all variables do not clearly differ.")
     return ""
 
 
 def _linear_against_constant(result: QuantileResult) -> str:
-    verdicts = _verdicts(result, "linear", "constant")
-    if len(verdicts) > 1:
+    found = _verdicts(result, "linear", "constant")
+    if len(found) > 1:
         return say(
-            "Beside the plain percentile, the model predicts unseen rows {how_well}.", how_well=_by_percentile(verdicts)
+            "Beside the plain percentile, the model predicts unseen rows {how_well}.", how_well=_by_percentile(found)
         )
-    if _BETTER in verdicts:
+    if Verdict.BETTER in found:
         return say("On unseen rows, the model predicts better than the plain percentile.")
-    if _WORSE in verdicts:
+    if Verdict.WORSE in found:
         return say("On unseen rows, the model predicts worse than the plain percentile.")
-    if _ALIKE in verdicts:
-        return say("On unseen rows, the model predicts about as well as the plain percentile.")
+    if Verdict.UNCLEAR in found:
+        return say("On unseen rows, the model and the plain percentile do not clearly differ.")
     return ""
 
 
-def _verdicts(result: QuantileResult, model: str, rival: str) -> dict[int, list[float]]:
-    """The quantiles with each verdict. Better or worse needs held-out losses that differ by more than chance."""
+def _verdicts(result: QuantileResult, model: str, rival: str) -> dict[Verdict, list[float]]:
+    """The quantiles with each verdict."""
     if not {model, rival} <= result.held_out.keys():
         return {}
-    verdicts: dict[int, list[float]] = {}
-    gains = result.held_out[rival].losses - result.held_out[model].losses
-    for tau, gain in zip(result.choices.taus, gains, strict=True):
-        is_clear = abs(gain.mean()) > Z95 * gain.std() / np.sqrt(len(gain))
-        verdict = _ALIKE if not is_clear else _BETTER if gain.mean() > 0 else _WORSE
-        verdicts.setdefault(verdict, []).append(tau)
-    return verdicts
+    found: dict[Verdict, list[float]] = {}
+    each = verdicts(result.held_out[model].losses, result.held_out[rival].losses, result.data.clusters)
+    for tau, verdict in zip(result.choices.taus, each, strict=True):
+        found.setdefault(verdict, []).append(tau)
+    return found
 
 
-def _by_percentile(verdicts: dict[int, list[float]]) -> str:
+def _by_percentile(found: dict[Verdict, list[float]]) -> str:
     """'better at the 10th percentile, and worse at the 90th percentile'."""
     told = ""
-    for verdict, taus in verdicts.items():
-        if verdict == _BETTER:
+    for verdict, taus in found.items():
+        if verdict == Verdict.BETTER:
             clause = say("better at the {percentiles}", percentiles=percentile(*taus))
-        elif verdict == _WORSE:
+        elif verdict == Verdict.WORSE:
             clause = say("worse at the {percentiles}", percentiles=percentile(*taus))
         else:
-            clause = say("about as well at the {percentiles}", percentiles=percentile(*taus))
+            clause = say("with no clear difference at the {percentiles}", percentiles=percentile(*taus))
         told = say("{clause}, and {other}", clause=told, other=clause) if told else clause
     return told

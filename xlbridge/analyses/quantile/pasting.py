@@ -9,6 +9,7 @@ from xlbridge.analyses.quantile.input.variables import MISSING, Variable
 from xlbridge.analyses.quantile.maths.models import QuantileModel
 from xlbridge.analyses.quantile.maths.predictors import Term
 from xlbridge.analyses.quantile.maths.tree import Cut, LeafModel, Node, Subset
+from xlbridge.core.numerals import narrow
 from xlbridge.tables.addresses import column_letters
 
 _LONGEST_FORMULA = 8192
@@ -78,12 +79,22 @@ class _Writer:
     def _cell(self, variable: Variable) -> str:
         return f"${column_letters(variable.position)}{self.row}"
 
+    def _text(self, variable: Variable) -> str:
+        """The cell with every kind of space as the plain one."""
+        text = self._cell(variable)
+        for space in sorted(variable.spaces):
+            written = f"CHAR({ord(space)})" if space < " " else _string(space)
+            text = f"SUBSTITUTE({text},{written},{_string(_plain_spaces(space))})"
+        return text
+
     def _amount(self, variable: Variable) -> str:
         cell = self._cell(variable)
         if variable.is_calendar:  # some workbooks count their days from 1904
             return f"({cell}-DATE(2000,1,1)+36526)"
         if variable.unit:
-            return f'(TRIM(SUBSTITUTE({cell},{_string(variable.unit)},""))+0)'
+            return f'(TRIM(SUBSTITUTE({self._text(variable)},{_string(variable.unit)},""))+0)'
+        if variable.spaces:
+            return f"IF(ISNUMBER({cell}),{cell},TRIM({self._text(variable)})+0)"
         return cell if variable.is_plain else f"({cell}+0)"
 
     def _guarded(self, variable: Variable, value: str, otherwise: str) -> str:
@@ -96,18 +107,24 @@ class _Writer:
         return tests[0] if len(tests) == 1 else f"({'+'.join(tests)}>0)"
 
     def _is_level(self, variable: Variable, level: int) -> str:
-        cell = self._cell(variable)
-        tests = list(dict.fromkeys(_holds(cell, text) for text in variable.spellings[level]))
+        cell, text = self._cell(variable), self._text(variable)
+        tests = list(dict.fromkeys(_holds(cell, text, spelling) for spelling in variable.spellings[level]))
         return tests[0] if len(tests) == 1 else f"OR({','.join(tests)})"
 
 
-def _holds(cell: str, text: str) -> str:
-    if text == MISSING:
-        return f'(TRIM({cell})="")'
+def _plain_spaces(text: str) -> str:
+    """Each kind of space as the plain one, and those of no width gone."""
+    return "".join(" " if letter.isspace() else letter if narrow(letter) else "" for letter in text)
+
+
+def _holds(cell: str, text: str, spelling: str) -> str:
+    if spelling == MISSING:
+        return f'(TRIM({text})="")'
     # TRIM also closes up spaces inside the text.
-    is_text = f"EXACT(TRIM({cell}),{_string(' '.join(filter(None, text.split(' '))))})"
+    is_text = f"EXACT(TRIM({text}),{_string(' '.join(_plain_spaces(spelling).split()))})"
     # A spreadsheet opens a text file's 'True' as the value TRUE.
-    return f'OR({is_text},AND({cell}<>"",{cell}={text.upper()}))' if text.upper() in ("TRUE", "FALSE") else is_text
+    truth = spelling.upper()
+    return f'OR({is_text},AND({cell}<>"",{cell}={truth}))' if truth in ("TRUE", "FALSE") else is_text
 
 
 def _kth_smallest(formulas: Sequence[str], rank: int) -> str:

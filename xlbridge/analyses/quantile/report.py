@@ -21,8 +21,8 @@ from xlbridge.report.text import lines
 
 
 def build(result: QuantileResult) -> Report:
-    of_trees = [_trees(result), _coefficients(result)] if result.is_tree else []
-    topics = [_quantile(result), *of_trees, _formulas(result)]
+    of_trees = [_trees(result)] if result.is_tree else []
+    topics = [_quantile(result), *of_trees, _coefficients(result), _formulas(result)]
     if len(result.cases.predictors):
         topics.append(_predictions(result))
     analysis = say("Quantile trees") if result.is_tree else say("Quantile regression")
@@ -42,7 +42,9 @@ def _settings(result: QuantileResult) -> dict[str, str | None]:
             errors=choices.se_rule,
         )
     else:
-        method = say("Linear quantile regression, with sandwich (nid) standard errors")
+        method = say(
+            "Linear quantile regression, with sandwich (nid) standard errors, and intervals checked by sign tests"
+        )
     if choices.resamples:
         resamples = say("{n:,}, with seed {seed}", n=choices.resamples, seed=choices.seed)
     else:
@@ -51,6 +53,7 @@ def _settings(result: QuantileResult) -> dict[str, str | None]:
         say("Method"): method,
         say("Data"): say("{rows}, at τ = {taus}", rows=counted_rows(len(result.data.response)), taus=taus),
         say("Resamples"): resamples,
+        say("Rows grouped by"): result.data.cluster_name,
         **result.how_read,
         say("New rows"): result.settings["predict"],
     }
@@ -65,7 +68,7 @@ def _quantile(result: QuantileResult) -> Topic:
     else:
         body, terms = (
             section(say("The model of each percentile"), _regression(result)),
-            _model_terms(result) | formats.CLEAR,
+            _model_terms(result) | _interval_terms() | _clear_terms(),
         )
     if result.held_out:
         body += section(say("How well it predicts rows that it has not seen"), _comparison(result))
@@ -81,12 +84,21 @@ def _quantile(result: QuantileResult) -> Topic:
 def _selection(result: QuantileResult) -> list[Field]:
     names = text_column([variable.name for variable in result.data.variables])
     is_selected = np.array([np.isin(np.arange(len(names)), selected) for selected in result.selected])
-    order = np.lexsort((-np.nan_to_num(result.frequencies).sum(axis=0), ~is_selected.any(axis=0)))
+    is_stable = np.array([np.isin(np.arange(len(names)), stable) for stable in result.supported])
+    frequencies, importances = (np.nan_to_num(each).sum(axis=0) for each in (result.frequencies, result.importances))
+    order = np.lexsort((-frequencies, -importances, ~is_selected.any(axis=0), ~is_stable.any(axis=0)))
     fields = [Field(say("Variable"), names[order])]
-    for tau, chosen, frequencies in zip(result.choices.taus, is_selected, result.frequencies, strict=True):
-        fields.append(formats.flag(say("Selected"), chosen[order], percentile(tau)))
-        if result.choices.resamples:
-            fields.append(Field(say("Frequency"), frequencies[order], SHARE, percentile(tau), formats.ZERO_TO_ONE))
+    yes: str = say("yes")
+    for at, tau in enumerate(result.choices.taus):
+        if not result.choices.resamples:
+            fields.append(formats.flag(say("Selected"), is_selected[at, order], percentile(tau)))
+            continue
+        marks = text_column([None, say("unsure"), yes])[is_selected[at].astype(int) + is_stable[at]]
+        fields += [
+            Field(say("Selected"), marks[order], group=percentile(tau), colours={yes: formats.HIGH}),
+            Field(say("Frequency"), result.frequencies[at, order], SHARE, percentile(tau), formats.ZERO_TO_ONE),
+            Field(say("Importance"), result.importances[at, order], SHARE, percentile(tau)),
+        ]
     return fields
 
 
@@ -129,10 +141,18 @@ def _leaf(node: int) -> str:
 
 
 def _regression(result: QuantileResult) -> list[Field]:
-    (terms, estimates), (_, errors) = _by_term(result, "estimate"), _by_term(result, "se")
+    terms, estimates = _by_term(result, "estimate")
+    lows, highs = _by_term(result, "low")[1], _by_term(result, "high")[1]
     fields = [Field(say("Term"), text_column(terms))]
-    for tau in result.choices.taus:
-        fields += formats.effects(estimates[tau, 1], errors[tau, 1], percentile(tau))
+    for tau, (is_clear, _) in zip(result.choices.taus, result.clear_effects, strict=True):
+        estimate, low, high = estimates[tau, 1], lows[tau, 1], highs[tau, 1]
+        units, group = in_own_units(np.fmax(np.abs(estimate), (high - low) / 4)), percentile(tau)
+        fields += [
+            Field(say("Estimate"), estimate, units, group),
+            Field(say("Low"), low, units, group),
+            Field(say("High"), high, units, group),
+            formats.flag(say("Clear"), np.append(False, is_clear), group),
+        ]
     return fields
 
 
@@ -185,17 +205,27 @@ def _trees(result: QuantileResult) -> Topic:
 
 def _coefficients(result: QuantileResult) -> Topic:
     found = result.columns("coefficients")
+    estimate, error, _ = formats.effects(found["estimate"], found["se"])
     fields = [
         Field(say("Percentile"), text_column(list(map(ordinal, found["tau"])))),
         Field(say("Rows"), text_column(list(map(_leaf, found["node"])))),
         Field(say("Term"), found["term"]),
-        *formats.effects(found["estimate"], found["se"])[:2],
+        estimate,
+        error,
+        Field(say("Low"), found["low"], estimate.format),
+        Field(say("High"), found["high"], estimate.format),
     ]
-    terms = _model_terms(result) | {
-        say("SE"): say("The standard error. It is empty where ties or too few rows leave it unknown.")
-    }
+    terms = (
+        _model_terms(result)
+        | _interval_terms()
+        | {say("SE"): say("The standard error. It is empty where ties or too few rows leave it unknown.")}
+    )
     return Topic(
-        say("Quantile coefficients"), say("each leaf's model"), findings.of_leaves(result), [Table(fields, 3)], terms
+        say("Quantile coefficients"),
+        say("each model's standard errors"),
+        findings.of_leaves(result),
+        [Table(fields, 3)],
+        terms,
     )
 
 
@@ -245,8 +275,11 @@ def _predictions(result: QuantileResult) -> Topic:
             for tau, line in zip(result.choices.taus, ordered, strict=True)
         ),
         *([formats.flag(say("Put in order"), crosses)] if crosses.any() else []),
+        *([formats.flag(say("Outside"), result.is_outside)] if result.is_outside.any() else []),
     ]
     terms = _percentile_terms() | ({say("Put in order"): _on_crossing()} if crosses.any() else {})
+    if result.is_outside.any():
+        terms[say("Outside")] = say("The row has a number beyond those that were fitted, or a new category.")
     finding = findings.of_predictions(result, units)
     return Topic(say("Quantile predictions"), say("predictions"), finding, [Table(fields, frozen=len(labels))], terms)
 
@@ -273,7 +306,25 @@ def _frequency_terms() -> dict[str, str]:
     return {
         say("Frequency"): say(
             "How often the variable is selected again when the analysis is rerun, each time without a different "
-            "part of the rows. Trust a selection only if its frequency is high."
+            "part of the rows. A selection is unsure if under half the reruns repeat it, or if its importance may "
+            "be chance."
+        ),
+        say("Importance"): say(
+            "How much the error on unseen rows grows when the variable is shuffled, as a share of the error with "
+            "no model."
+        ),
+    }
+
+
+def _interval_terms() -> dict[str, str]:
+    return {say("Low, high"): say("The 95% interval. It is wide where few rows bear on the term.")}
+
+
+def _clear_terms() -> dict[str, str]:
+    return {
+        say("Clear"): say(
+            "The effect is beyond chance even though many terms and percentiles were tried. That asks more than "
+            "an interval that leaves out zero."
         )
     }
 

@@ -6,9 +6,13 @@ from typing import Any
 
 import numpy as np
 
+from xlbridge.analyses.quantile import evidence
 from xlbridge.analyses.quantile.countdown import Countdown
 from xlbridge.analyses.quantile.input.cases import new_cases
+from xlbridge.analyses.quantile.input.copies import near_copies
 from xlbridge.analyses.quantile.input.observations import Observations
+from xlbridge.analyses.quantile.maths.importance import Shuffler
+from xlbridge.analyses.quantile.maths.loss import check_loss, sample_quantile
 from xlbridge.analyses.quantile.maths.models import (
     LeafFitter,
     Predictions,
@@ -17,7 +21,7 @@ from xlbridge.analyses.quantile.maths.models import (
     linear_models,
     tree_models,
 )
-from xlbridge.analyses.quantile.maths.resampling import Folds, HeldOut
+from xlbridge.analyses.quantile.maths.resampling import Folds, HeldOut, Resampled
 from xlbridge.analyses.quantile.maths.stages import Stages, Task
 from xlbridge.analyses.quantile.maths.tree import Node
 from xlbridge.core import progress
@@ -43,7 +47,9 @@ class QuantileResult(Result):
     """`new_rows` are the rows to predict. Without them, those of the input are."""
 
     selection = table(
-        "Whether each variable is selected at each quantile, and in what share of folds. The selected come first."
+        "Whether each variable is selected at each quantile, and in what share of folds. The selected come first. "
+        "`importance` is the rise in the loss when it is shuffled, as a share of a constant's loss. It is `stable` "
+        "if at least half the folds select it and that rise is beyond chance."
     )
     nodes = table(
         "Each node of the pruned trees. The children of node k are 2k and 2k + 1. `quantile` is that of its rows."
@@ -51,14 +57,17 @@ class QuantileResult(Result):
     tests = table(
         "The sign tests in each node of the constant trees, the best first. A `partner` made it best as a pair."
     )
-    estimates = table("`coefficients` without the standard errors, which take two more fits.")
-    coefficients = table("The model in each leaf. In a tree, `se` takes the selection and the splits as given.")
+    estimates = table("`coefficients` without the standard errors and intervals, which take two more fits.")
+    coefficients = table(
+        "The model in each leaf. `low` and `high` are a 95% interval, which holds where `se` does not."
+    )
     fit = table(
         "Each model's summed check loss. `cv_loss` is its mean on held-out rows, with the standard error `cv_se`. "
         "`coverage` is the share of held-out rows at or below their prediction, which should be near tau."
     )
     predictions = table(
-        "Each row's quantiles. Where the models cross, their values are put in order, and `reordered` is true."
+        "Each row's quantiles. Where the models cross, their values are put in order, and `reordered` is true. "
+        "A row is `outside` if a variable that the models use is beyond the fitted range, or of a new category."
     )
     formulas = table(
         "Spreadsheet formulas for the input's first row. `scope` is a `leaf`, a whole `tree`, or the `prediction`, "
@@ -70,7 +79,9 @@ class QuantileResult(Result):
         self.is_tree = choices.model == "tree"
         countdown = Countdown(len(choices.taus), choices.resamples)
         jobs = choices.jobs if choices.resamples else 1  # so a formula starts no process
-        self._stages = Stages(data.predictors, data.response, choices.se_rule, choices.seed, countdown.advance, jobs)
+        self._stages = Stages(
+            data.predictors, data.response, data.clusters, choices.se_rule, choices.seed, countdown.advance, jobs
+        )
         super().__init__(self._settings(), data.notes, data.reading)
         self.cases = data.cases
         self.case_notes: list[str] = []
@@ -106,15 +117,61 @@ class QuantileResult(Result):
     def frequencies(self) -> Array:
         """Quantiles × variables: the share of folds that select each. NaN without resamples."""
         if self.is_tree and self.choices.resamples:
-            return self._resampled_trees[1]
+            return self._resampled_trees.frequencies
         return np.full((len(self.choices.taus), len(self.data.variables)), np.nan)
+
+    @cached_property
+    def importances(self) -> Array:
+        """Quantiles × variables, for those that a tree selects. Without resamples it is judged on the fitted rows."""
+        found, response = np.full(self.frequencies.shape, np.nan), self.data.response
+        for line, tau, rises in zip(found, self.choices.taus, self._rises, strict=True):
+            for variable, rise in rises.items():
+                line[variable] = rise.mean() / check_loss(response - sample_quantile(response, tau), tau).mean()
+        return found
+
+    @cached_property
+    def supported(self) -> list[list[int]]:
+        """Each quantile's variables that are stable in a tree, or clear in a linear model, the most important first."""
+        if not self.is_tree:
+            return [variables for _, variables in self.clear_effects]
+        chance = evidence.MISS / self.frequencies.size
+        return [
+            [
+                at
+                for at in ranked
+                if frequencies[at] >= evidence.STABLE_SHARE
+                and evidence.is_above_zero(rises[at], self.data.clusters, chance)
+            ]
+            for ranked, frequencies, rises in zip(self.ranked, self.frequencies, self._rises, strict=True)
+        ]
+
+    @property
+    def ranked(self) -> list[list[int]]:
+        """Each tree's selection, the most important first."""
+        pairs = zip(self.selected, self.importances, strict=True)
+        return [sorted(selected, key=lambda at: -importances[at]) for selected, importances in pairs]
+
+    @cached_property
+    def clear_effects(self) -> list[tuple[Array, list[int]]]:
+        """Of each linear model: which slopes are clear, and which variables."""
+        return [evidence.clear_effects(model, self.data.predictors, len(self.models)) for model in self.models]
+
+    @cached_property
+    def copies(self) -> list[int]:
+        """The variables that all but equal the response."""
+        return near_copies(self.data.predictors, self.data.response)
+
+    @cached_property
+    def is_outside(self) -> Array:
+        """Whether each predicted row is unlike all fitted rows in some variable that the models use."""
+        return self.cases.predictors.beyond(self.data.predictors, set().union(*(model.used for model in self.models)))
 
     @cached_property
     def held_out(self) -> dict[str, HeldOut]:
         """Each kind of model that could be tried on held-out rows."""
         if not self.choices.resamples:
             return {}
-        trees = {"tree": self._resampled_trees[0]} if self.is_tree else {}
+        trees = {"tree": self._resampled_trees.held_out} if self.is_tree else {}
         linear = self._folds.linear(
             lambda share: progress.announce(say("Trying linear models on held-out rows"), share)
         )
@@ -126,17 +183,29 @@ class QuantileResult(Result):
 
     @cached_property
     def linear_fitter(self) -> LeafFitter:
-        return LeafFitter(self.data.predictors, self.data.response, all_terms(self.data.predictors), slice(None))
+        data = self.data
+        return LeafFitter(data.predictors, data.response, all_terms(data.predictors), slice(None), data.clusters)
 
     @cached_property
     def _folds(self) -> Folds:
-        choices = self.choices
-        return Folds(self.data.predictors, self.data.response, choices.taus, choices.resamples, choices.seed)
+        data, choices = self.data, self.choices
+        return Folds(data.predictors, data.response, choices.taus, choices.resamples, choices.seed, data.clusters)
 
     @cached_property
-    def _resampled_trees(self) -> tuple[HeldOut, Array]:
+    def _resampled_trees(self) -> Resampled:
         assert self.models  # grown first, so that the countdown runs to its end in one go
-        return self._folds.trees(self._stages)
+        return self._folds.trees(self._stages, self.selected)
+
+    @cached_property
+    def _rises(self) -> list[dict[int, Array]]:
+        if not self.is_tree:
+            return [{} for _ in self.models]
+        if self.choices.resamples:
+            return self._resampled_trees.rises
+        shuffler = Shuffler(self.data.predictors, self.data.response, self.choices.seed)
+        rows = np.arange(len(self.data.response))
+        pairs = zip(self.models, self.selected, strict=True)
+        return [dict(shuffler.rises(model.tree, model.tau, rows, selected)) for model, selected in pairs]
 
     def _settings(self) -> dict[str, Any]:
         choices = self.choices
@@ -147,6 +216,7 @@ class QuantileResult(Result):
             "model": choices.model,
             **({"se_rule": choices.se_rule} if self.is_tree else {}),
             "resamples": choices.resamples,
+            "cluster": self.data.cluster_name,
             "seed": choices.seed,
             "rows": len(self.data.response),
             "range": self.data.reading.place,

@@ -3,22 +3,29 @@
 import numpy as np
 
 from xlbridge.analyses.quantile import conditions, pasting
+from xlbridge.analyses.quantile.evidence import MISS
+from xlbridge.analyses.quantile.input.cases import with_spaces_of
 from xlbridge.analyses.quantile.input.variables import term_name
+from xlbridge.analyses.quantile.maths.clusters import error_of_mean
 from xlbridge.analyses.quantile.maths.loss import check_loss, sample_quantile
 from xlbridge.analyses.quantile.result import QuantileResult
-from xlbridge.core.arrays import Columns, from_rows, with_gaps
+from xlbridge.core.arrays import Array, Columns, from_rows, with_gaps
 
 INTERCEPT = "(Intercept)"
 
 
 def selection_table(result: QuantileResult) -> Columns:
+    lines = zip(
+        result.choices.taus, result.selected, result.frequencies, result.importances, result.supported, strict=True
+    )
     rows = [
-        (tau, variable.name, at in selected, frequencies[at])
-        for tau, selected, frequencies in zip(result.choices.taus, result.selected, result.frequencies, strict=True)
+        (tau, variable.name, at in selected, frequencies[at], importances[at], at in stable)
+        for tau, selected, frequencies, importances, stable in lines
         for at, variable in enumerate(result.data.variables)
     ]
-    rows.sort(key=lambda row: (not row[2], row[0], -np.nan_to_num(row[3])))
-    return from_rows(rows, tau=float, variable=str, selected=bool, frequency=float)
+    rows.sort(key=lambda row: (not row[2], row[0], -np.nan_to_num(row[4]), -np.nan_to_num(row[3])))
+    found = from_rows(rows, tau=float, variable=str, selected=bool, frequency=float, importance=float, stable=bool)
+    return found | {"stable": with_gaps(found["stable"], np.isnan(found["frequency"]))}
 
 
 def nodes_table(result: QuantileResult) -> Columns:
@@ -61,10 +68,22 @@ def estimates_table(result: QuantileResult) -> Columns:
 
 
 def coefficients_table(result: QuantileResult) -> Columns:
-    errors = [
-        model.fitters[leaf.number].standard_errors(model.tau) for model in result.models for leaf in model.tree.leaves()
-    ]
-    return result.columns("estimates") | {"se": np.concatenate(errors)}
+    """The intervals of selected variables are widened by Benjamini and Yekutieli's (2005) rule."""
+    errors, reaches = [], []
+    for model, selected in zip(result.models, result.selected, strict=True):
+        miss = MISS * len(selected) / len(result.data.variables) if result.is_tree and selected else MISS
+        for leaf in model.tree.leaves():
+            fitter = model.fitters[leaf.number]
+            errors.append(fitter.standard_errors(model.tau))
+            reaches.append(fitter.reaches(model.tau, np.eye(len(fitter.terms) + 1), miss))
+    found, (down, up) = result.columns("estimates"), np.vstack(reaches).T
+    low, high = (_tidied(found["estimate"], reach) for reach in (-down, up))
+    return found | {"se": np.concatenate(errors), "low": low, "high": high}
+
+
+def _tidied(estimates: Array, steps: Array) -> Array:
+    """With ties a bound is often exactly zero, and rounding must not put it on either side."""
+    return np.where(np.abs(estimates + steps) < 1e-9 * np.abs(estimates), 0, estimates + steps)
 
 
 def fit_table(result: QuantileResult) -> Columns:
@@ -78,7 +97,7 @@ def fit_table(result: QuantileResult) -> Columns:
             scores = [np.nan] * 3
             if held := result.held_out.get(name):
                 losses = held.losses[at]
-                scores = [losses.mean(), losses.std() / np.sqrt(len(losses)), held.is_covered[at].mean()]
+                scores = [losses.mean(), error_of_mean(losses, result.data.clusters), held.is_covered[at].mean()]
             rows.append((model.tau, name, objective, *scores))
     return from_rows(rows, tau=float, model=str, objective=float, cv_loss=float, cv_se=float, coverage=float)
 
@@ -91,12 +110,12 @@ def predictions_table(result: QuantileResult) -> Columns:
         "prediction": ordered.T.ravel(),
         "node": result.predicted.leaves.T.ravel(),
         "reordered": (own != ordered).T.ravel(),
+        "outside": np.repeat(result.is_outside, len(own)),
     }
 
 
 def formulas_table(result: QuantileResult) -> Columns:
-    rows = pasting.formulas(
-        result.models, result.data.variables, result.data.cases.predictors.has_gaps, result.data.first_row
-    )
+    variables = with_spaces_of(result.new_rows, result.data.variables) if result.new_rows else result.data.variables
+    rows = pasting.formulas(result.models, variables, result.data.cases.predictors.has_gaps, result.data.first_row)
     found = from_rows(rows, tau=float, scope=str, node=int, condition=str, formula=str)
     return found | {"node": with_gaps(found["node"], found["node"] == 0)}

@@ -13,6 +13,7 @@ from xlbridge.tables import column_types as types
 from xlbridge.tables.cells import EMPTY, NUMBER, Cells, label_key
 from xlbridge.tables.column import Column
 from xlbridge.tables.detect import rows, totals, words
+from xlbridge.tables.detect.clusters import with_cluster
 from xlbridge.tables.detect.columns import LABELS, NOTHING, REMARKS, are_codes, has_categories, label_hint, typed
 from xlbridge.tables.detect.ticks import holds_ticks, ticked
 from xlbridge.tables.names import fold
@@ -58,6 +59,8 @@ def assign(table: Table, schema: Schema, clues: Clues) -> Table:
         table = _with_decision(table)
     if schema.data == "attribute":
         table = _with_ticks_merged(table)
+    if "cluster" in schema.roles:
+        table = with_cluster(table, [each for each in table.free if _is_label(table, each, schema, clues)], clues)
     labels = [column for column in table.free if _is_label(table, column, schema, clues)]
     if labels and not clues.names and not table.find(schema.roles[0]):
         best = max(labels, key=lambda column: (words.hint(column.name) == "sample", column.is_text))

@@ -13,6 +13,7 @@ from xlbridge.tables import dates
 from xlbridge.tables.cells import EMPTY, NUMBER, TEXT, category_key
 from xlbridge.tables.column import Column
 from xlbridge.tables.detect import words
+from xlbridge.tables.detect.codes import code_type
 from xlbridge.tables.names import words_of
 from xlbridge.tables.table import Table
 from xlbridge.tables.units import unit_of
@@ -62,7 +63,7 @@ def _of_numbers(table: Table, column: Column) -> str:
                 return types.SEQUENCE
     if label_hint(column.name) == "id" and not (numbers % 1 > 0).any():
         return types.LABEL if column.distinct > FEW else types.CATEGORY
-    return types.NUMBER
+    return code_type(column) or types.NUMBER
 
 
 def _of_words(table: Table, column: Column) -> str:

@@ -24,6 +24,7 @@ def read(reader: Reader, checks_size: bool = True) -> tuple[Observations, Table 
         roles=options.given(declared.RESPONSE),
         use=("predictors", wanted) if wanted else None,
         categories=options.get(declared.CATEGORIES) or (),
+        options=options.given(declared.CLUSTER),
     )
     tables = reader.main(declared.SCHEMA, clues, several=not clues.roles)
     if not tables[0].find("response"):
@@ -31,7 +32,7 @@ def read(reader: Reader, checks_size: bool = True) -> tuple[Observations, Table 
     if len(tables) > 1:
         raise tables[0].origin.error(say("several sheets have the response"), say("choose one with {--sheet}"))
     new_rows = reader.second(declared.PREDICT, _NEW_ROWS, Clues())
-    found = observe(reader, tables[0], complete_rows=model == "linear")
+    found = observe(reader, tables[0], is_linear=model == "linear")
     if checks_size:
         _check_size(found, model)
     return found, new_rows

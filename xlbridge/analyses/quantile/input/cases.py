@@ -1,11 +1,11 @@
 """The rows that a model predicts, and the column that names them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from xlbridge.analyses.quantile.input.variables import Variable, encoded
+from xlbridge.analyses.quantile.input.variables import Variable, encoded, odd_spaces
 from xlbridge.analyses.quantile.maths.predictors import Predictors
 from xlbridge.core.arrays import Array
 from xlbridge.core.messages import say
@@ -49,6 +49,11 @@ def new_cases(table: Table, variables: Sequence[Variable], needed: set[int]) -> 
         )
     label = table.find("label")
     return with_empty_rows(Cases(predictors, None if label in found else label), table), notes
+
+
+def with_spaces_of(table: Table, variables: Sequence[Variable]) -> list[Variable]:
+    """The variables, knowing the odd spaces of the rows to predict too."""
+    return [replace(each, spaces=each.spaces.union(*map(odd_spaces, matching(table, each.name)))) for each in variables]
 
 
 def with_empty_rows(cases: Cases, table: Table) -> Cases:

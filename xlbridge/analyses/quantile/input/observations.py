@@ -1,6 +1,6 @@
 """The checked input of a quantile model: a response, and the columns that may explain it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import compress
 
 import numpy as np
@@ -14,22 +14,25 @@ from xlbridge.analyses.quantile.input.variables import (
     describe,
     encoded,
     is_category,
+    odd_spaces,
 )
 from xlbridge.analyses.quantile.maths.linear import independent
 from xlbridge.analyses.quantile.maths.predictors import Predictors
 from xlbridge.analyses.shared.reader import Reader
 from xlbridge.core.arrays import Array
-from xlbridge.core.messages import say, say_counted, say_later
+from xlbridge.core.messages import Setting, say, say_counted, say_later
 from xlbridge.core.text import listed, quoted
 from xlbridge.tables import column_types
 from xlbridge.tables.addresses import Origin
-from xlbridge.tables.cells import EMPTY, NUMBER, TEXT, label_key
+from xlbridge.tables.cells import EMPTY, NO_ANSWER, NUMBER, TEXT, label_key
 from xlbridge.tables.column import Column
+from xlbridge.tables.labels import Labels
 from xlbridge.tables.reading import Reading
 from xlbridge.tables.table import Table
 from xlbridge.tables.units import unit_of
 
 MOST_PREDICTORS = 1000
+FEWEST_CLUSTERS = 5
 COLLINEAR = say("collinear, since earlier columns give them exactly")
 
 
@@ -38,7 +41,7 @@ class Observations:
     """`response` and `predictors` hold the rows that are fitted, and `cases` all rows of the table.
 
     The table itself is not kept, as its cells take more memory than any model. `first_row` is the sheet's row of the
-    first case.
+    first case. `clusters` numbers the groups of fitted rows that share a value of the column `cluster_name`.
     """
 
     origin: Origin
@@ -50,10 +53,12 @@ class Observations:
     predictors: Predictors
     cases: Cases
     notes: list[str]
+    cluster_name: str | None
+    clusters: Array | None
 
 
-def observe(reader: Reader, table: Table, complete_rows: bool) -> Observations:
-    """With `complete_rows`, a row that lacks a predictor is not fitted."""
+def observe(reader: Reader, table: Table, is_linear: bool) -> Observations:
+    """A linear model fits no row that lacks a predictor, and has no use for collinear columns. A tree has."""
     names, notes = {column: name for name, column in table.named().items()}, list[str]()
     (response,) = table.with_role("response")
     order = list(table.roles) if table.only else sorted(table.roles)
@@ -77,14 +82,14 @@ def observe(reader: Reader, table: Table, complete_rows: bool) -> Observations:
     is_filled = {column: column.cells.kinds >= (EMPTY + 1 if column in coded else NUMBER) for column in columns}
     empty = [column for column in columns if not (is_filled[column] & is_used).any()]
     columns = [column for column in columns if column not in empty]
-    if complete_rows:
+    if is_linear:
         is_used = _complete(table, is_used, {names[column]: is_filled[column] for column in columns}, notes)
     rows = slice(None) if is_used.all() else np.flatnonzero(is_used)
     variables = [
         _variable(names[column], column, rows, table.types[column.position], column in coded) for column in columns
     ]
     everyone = encoded(variables, columns, len(table.rows))
-    varies, is_collinear = _redundancy(everyone if is_used.all() else everyone.keep(np.flatnonzero(is_used)))
+    varies, is_collinear = _redundancy(everyone if is_used.all() else everyone.keep(np.flatnonzero(is_used)), is_linear)
     table = table.dropping([*empty, *compress(columns, ~varies)], say("constant or empty"))
     reader.amend(table.dropping(compress(columns, is_collinear), COLLINEAR))
     if merged := [quoted(own[0]) for each in variables for own in each.spellings if len(set(map(label_key, own))) > 1]:
@@ -95,15 +100,50 @@ def observe(reader: Reader, table: Table, complete_rows: bool) -> Observations:
     if not is_kept.all():
         everyone = Predictors(everyone.values[is_kept], tuple(compress(everyone.levels, is_kept)))
     fitted = everyone if is_used.all() else everyone.keep(np.flatnonzero(is_used))
-    cases, kept = (
-        with_empty_rows(Cases(everyone, table.find("label"), observed), table),
-        tuple(compress(variables, is_kept)),
-    )
+    cluster, kept = table.find("cluster"), tuple(compress(variables, is_kept))
+    cases = with_empty_rows(Cases(everyone, table.find("label") or cluster, observed), table)
+    clusters = _clusters(cluster.keep(rows), notes) if cluster else None
     first_row = 2 if table.header is None else int(table.rows[0]) + 1  # a DataFrame is taken to stand at A1
     reading, on_the_reading = reader.finish({"response": [names[response]], "predictor": [each.name for each in kept]})
     return Observations(
-        table.origin, reading, first_row, names[response], observed[rows], kept, fitted, cases, on_the_reading + notes
+        table.origin,
+        reading,
+        first_row,
+        names[response],
+        observed[rows],
+        kept,
+        fitted,
+        cases,
+        on_the_reading + notes,
+        names[cluster] if cluster else None,
+        clusters,
     )
+
+
+def _clusters(column: Column, notes: list[str]) -> Array:
+    """A row with no ID is a cluster of its own."""
+    column.refuse_error_cells()
+    codes = Labels.of_factorised(*column.factorised).codes
+    codes = np.where(column.cells.kinds <= NO_ANSWER, -1 - np.arange(len(codes)), codes)
+    clusters = np.unique_inverse(codes)[1]
+    if (count := int(clusters.max()) + 1) < FEWEST_CLUSTERS:
+        problem = say(
+            "{title} parts the rows into too few groups to judge chance by: {count}, where {fewest} are needed",
+            title=column.title,
+            count=count,
+            fewest=FEWEST_CLUSTERS,
+        )
+        raise column.origin.error(problem, say("give {setting}", setting=Setting("cluster", "none")))
+    notes.append(
+        say(
+            "Rows that share a value of {title} count as one of {count:,} groups, in the errors and when rows are held "
+            "out. If they are unrelated, give {setting}.",
+            title=column.title,
+            count=count,
+            setting=Setting("cluster", "none"),
+        )
+    )
+    return np.asarray(clusters)
 
 
 def _response(column: Column, kind: str) -> Array:
@@ -160,15 +200,15 @@ def _variable(name: str, column: Column, rows: Array | slice, kind: str, is_code
             most=MOST_LEVELS,
         )
         raise column.origin.error(problem, say("merge some"), say("choose the other columns with {--predictors}"))
-    return variable
+    return replace(variable, spaces=odd_spaces(column))
 
 
-def _redundancy(predictors: Predictors) -> tuple[Array, Array]:
-    """Which variables vary, and which are a linear function of earlier ones."""
+def _redundancy(predictors: Predictors, is_linear: bool) -> tuple[Array, Array]:
+    """Which variables vary, and which in a linear model are a linear function of earlier ones."""
     varies = np.array([(line != line[0]).any() for line in predictors.values], bool)  # being missing is a value too
     # A column with gaps says something by where they are, and with few rows any column is collinear by chance.
     numbers = np.flatnonzero(varies & (np.array(predictors.levels) == 0) & ~np.array(predictors.has_gaps, bool))
     is_collinear = np.zeros(len(varies), bool)
-    if 1 < len(numbers) < len(predictors) / 2:
+    if is_linear and 1 < len(numbers) < len(predictors) / 2:
         is_collinear[numbers] = ~independent(predictors.design(predictors.terms(numbers.tolist())))
     return varies, is_collinear

@@ -8,6 +8,7 @@ import numpy as np
 from xlbridge.analyses.quantile.maths.predictors import Predictors, Term
 from xlbridge.core.arrays import Array
 from xlbridge.core.messages import say, say_later
+from xlbridge.core.numerals import narrow
 from xlbridge.tables import column_types, dates
 from xlbridge.tables.categories import categorise, value_key
 from xlbridge.tables.cells import DATE, NUMBER
@@ -24,7 +25,8 @@ _FEW_AMOUNTS = 12  # so few, such as three doses, serve well as categories
 class Variable:
     """`position` is its column on the sheet. A category has `levels`, and an empty cell is the level MISSING.
 
-    `spellings` has the ways in which each level is written, and `unit` is the 'kg' of '72 kg'.
+    `spellings` has the ways in which each level is written, and `unit` is the 'kg' of '72 kg'. `spaces` are
+    the kinds of space in its cells that a spreadsheet's TRIM does not know.
 
     `is_date` covers times of day and durations too; `is_calendar` does not. `is_plain` says that every cell holds a
     true number or a known level, so that a spreadsheet's arithmetic can take it as it is.
@@ -39,6 +41,7 @@ class Variable:
     is_calendar: bool = False
     date_order: str | None = None
     is_plain: bool = True
+    spaces: frozenset[str] = frozenset()
 
     def encode(self, column: Column) -> Array:
         """The column as `Predictors` holds it."""
@@ -69,6 +72,13 @@ def is_category(column: Column, kind: str) -> bool:
     if kind == column_types.AMOUNT:
         return len(column.words()) <= _FEW_AMOUNTS
     return kind == column_types.CATEGORY or (kind in (column_types.LABEL, column_types.REMARK) and column.is_text)
+
+
+def odd_spaces(column: Column) -> frozenset[str]:
+    if column.cells.is_plain:
+        return frozenset()
+    letters = set("".join(value for value in column.factorised[1] if isinstance(value, str)))
+    return frozenset(letter for letter in letters if letter != " " and not narrow(letter))
 
 
 def describe(name: str, column: Column, kind: str) -> Variable:

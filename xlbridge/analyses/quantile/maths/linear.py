@@ -57,70 +57,80 @@ class LinearFit:
 
 
 class Regression:
-    """A response and its terms (terms × rows, nothing missing), ready to be fitted at any quantile."""
+    """A response and its terms (terms × rows, nothing missing), ready to be fitted at any quantile.
+
+    `design` is orthonormal, and a solution for it times `weights` gives the coefficients of the terms.
+    """
 
     def __init__(self, terms: Array, response: Array) -> None:
         (white,), (weights,) = whiten(with_intercept(terms)[None])
         self.estimable: Array = weights.any(axis=1)
-        self._design = white if self.estimable.all() else white[self.estimable]
-        self._weights = weights[self.estimable]
-        self._weights[:, 0] -= self._weights[:, 1:] @ terms[:, 0]
+        self.design = white if self.estimable.all() else white[self.estimable]
+        self.weights = weights[self.estimable]
+        self.weights[:, 0] -= self.weights[:, 1:] @ terms[:, 0]
         self._sizes = np.append(1, np.maximum(terms.max(axis=1), -terms.min(axis=1)))
         self._centre = sample_quantile(response, 0.5)
         self._response = response - self._centre
         self._scale = typical_size(self._response)
         self._jitter, self._tilt = tie_breakers(len(response))
+        self._fitted: dict[float, tuple[Array, Array]] = {}
 
     def fit(self, tau: float, guess: Array | None = None) -> LinearFit:
         """`guess` has the fitted values of a like fit. It saves time, and does not change the optimum."""
-        solution, residuals = self._solve(tau, guess)
-        coefficients = solution @ self._weights
+        solution, residuals, sides = self._solve(tau, guess)
+        self._fitted[tau] = solution, sides
+        coefficients = solution @ self.weights
         coefficients[0] += self._centre
         # Where many rows lie on one line, a true zero comes out as 1e-17.
         coefficients[np.abs(coefficients) * self._sizes < 1e-13 * self._scale] = 0
         return LinearFit(tau, coefficients, float(check_loss(residuals, tau).sum()))
 
-    def standard_errors(self, tau: float) -> Array:
-        """Hendricks and Koenker's sandwich with Hall and Sheather's bandwidth: `se = "nid"` in R's quantreg.
+    def residuals(self, tau: float) -> tuple[Array, Array]:
+        """The residuals, and each row's side of the fit: 1 or -1 even for a tied row, and 0 for one of the basis."""
+        if tau not in self._fitted:
+            self.fit(tau)
+        solution, sides = self._fitted[tau]
+        residuals = self._response - solution @ self.design
+        return np.where(np.abs(residuals) > 1e-12 * self._scale, residuals, 0), sides
 
-        They are NaN for a collinear term, and for one that rests on rows where the density at the quantile is unknown:
-        tied rows, or the only row of a level.
+    def densities(self, tau: float, rows: float) -> Array:
+        """Each row's density at the quantile, or 0 where it is unknown, as for tied rows or the only row of a level.
+
+        It comes from two more fits, at Hall and Sheather's bandwidth for so many independent `rows`.
         """
-        width = _bandwidth(tau, len(self._response))
+        width = _bandwidth(tau, rows)
         gaps = self._solve(tau - width)[1] - self._solve(tau + width)[1]
         # R takes a fixed 1.5e-8 for no gap, which makes its answer depend on the units.
         is_open = gaps > max(1e-8 * np.abs(gaps).mean(), 1e-13 * self._scale)
-        density = np.divide(2 * width, gaps, out=np.zeros_like(gaps), where=is_open)
-        values, vectors = np.linalg.eigh((self._design * density) @ self._design.T)
-        is_known, loadings = values > 1e-13 * values[-1], vectors.T @ self._weights
-        errors = np.sqrt(tau * (1 - tau)) * np.linalg.norm(loadings[is_known] / values[is_known, None], axis=0)
-        is_lost = np.linalg.norm(loadings[~is_known], axis=0) > 1e-6 * np.linalg.norm(loadings, axis=0)
-        return np.where(self.estimable & ~is_lost, errors, np.nan)
+        return np.asarray(np.divide(2 * width, gaps, out=np.zeros_like(gaps), where=is_open))
 
     @cached_property
     def _reach(self) -> Array:
         """The root of each row's leverage: how far an error in the coefficients moves its fitted value."""
-        return np.asarray(np.sqrt(np.einsum("ij,ij->j", self._design, self._design)))
+        return np.asarray(np.sqrt(np.einsum("ij,ij->j", self.design, self.design)))
 
-    def _solve(self, tau: float, guess: Array | None = None) -> tuple[Array, Array]:
-        """The coefficients of the whitened design, and the residuals."""
-        solution, residuals, scale = np.zeros(len(self._design)), self._response, self._scale
+    def _solve(self, tau: float, guess: Array | None = None) -> tuple[Array, Array, Array]:
+        """The coefficients of the whitened design, the residuals, and each row's side of the fit."""
+        solution, residuals, scale = np.zeros(len(self.design)), self._response, self._scale
         if guess is not None and scale:
-            solution = self._design @ (guess - self._centre)
-            residuals = residuals - solution @ self._design
-        taus = tilted(tau, self._tilt)
+            solution = self.design @ (guess - self._centre)
+            residuals = residuals - solution @ self.design
+        taus, sides = tilted(tau, self._tilt), np.zeros(len(residuals), np.int8)
         while scale:
+            nudged = residuals + scale * self._jitter
             with one_thread():
-                vertex = _optimum(self._design, residuals + scale * self._jitter, taus, self._reach, guess is not None)
+                vertex = _optimum(self.design, nudged, taus, self._reach, guess is not None)
+            sides = np.sign(nudged - vertex.through(nudged[None])[0] @ self.design).astype(np.int8)
+            sides[vertex.basis[vertex.basis != FREE]] = 0
             change = vertex.through(residuals[None])[0]
-            solution, residuals = solution + change, residuals - change @ self._design
+            solution, residuals = solution + change, residuals - change @ self.design
             # Where the terms explain nearly everything, the jitter was too coarse for what is left.
             left = typical_size(residuals, 1e-14 * self._scale)
             scale = left if left < 1e-3 * scale else 0
-        return solution, residuals
+        return solution, residuals, sides
 
 
-def _bandwidth(tau: float, rows: int) -> float:
+def _bandwidth(tau: float, rows: float) -> float:
     normal = NormalDist()
     point = normal.inv_cdf(tau)
     width = float((normal.inv_cdf(0.975) ** 2 * 1.5 * normal.pdf(point) ** 2 / (2 * point**2 + 1) / rows) ** (1 / 3))

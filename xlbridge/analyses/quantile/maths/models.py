@@ -6,6 +6,8 @@ from itertools import compress
 
 import numpy as np
 
+from xlbridge.analyses.quantile.maths.clusters import among
+from xlbridge.analyses.quantile.maths.intervals import Uncertainty
 from xlbridge.analyses.quantile.maths.linear import Regression
 from xlbridge.analyses.quantile.maths.predictors import Predictors, Term, mean_filled
 from xlbridge.analyses.quantile.maths.stages import Stages, Task
@@ -16,12 +18,21 @@ from xlbridge.core.arrays import Array
 class LeafFitter:
     """The exact regression of some rows on some terms, with gaps filled by the mean."""
 
-    def __init__(self, predictors: Predictors, response: Array, terms: tuple[Term, ...], rows: Array | slice) -> None:
+    def __init__(
+        self,
+        predictors: Predictors,
+        response: Array,
+        terms: tuple[Term, ...],
+        rows: Array | slice,
+        clusters: Array | None = None,
+    ) -> None:
         design, means = mean_filled(predictors.design(terms, rows))
         self._regression = Regression(design, response[rows])
         self._is_kept = self._regression.estimable
         self._means = means[self._is_kept[1:]]
         self.terms = tuple(compress(terms, self._is_kept[1:]))
+        self._clusters = among(clusters, rows)
+        self._uncertainties: dict[float, Uncertainty] = {}
 
     def fit(self, tau: float, guess: Array | None = None) -> tuple[LeafModel, float]:
         """The model, without its collinear terms, and its summed check loss."""
@@ -30,7 +41,16 @@ class LeafFitter:
         return LeafModel(float(kept[0]), self.terms, kept[1:], self._means), fit.objective
 
     def standard_errors(self, tau: float) -> Array:
-        return np.asarray(self._regression.standard_errors(tau)[self._is_kept])
+        return self._uncertainty(tau).errors(np.eye(len(self._is_kept))[self._is_kept])
+
+    def reaches(self, tau: float, contrasts: Array, miss: float) -> Array:
+        """How far each contrast's interval reaches down and up. A contrast weights the intercept and the `terms`."""
+        return self._uncertainty(tau).reaches(contrasts @ np.eye(len(self._is_kept))[self._is_kept], miss)
+
+    def _uncertainty(self, tau: float) -> Uncertainty:
+        if tau not in self._uncertainties:
+            self._uncertainties[tau] = Uncertainty(self._regression, tau, self._clusters)
+        return self._uncertainties[tau]
 
 
 @dataclass(frozen=True)
@@ -70,7 +90,9 @@ def tree_models(stages: Stages, taus: Sequence[float], selectors: Sequence[Node]
         fitters = {}
         for node, own in tree.route(stages.predictors, rows):
             if not node.children:
-                fitters[node.number] = LeafFitter(stages.predictors, stages.response, node.model.terms, own)
+                fitters[node.number] = LeafFitter(
+                    stages.predictors, stages.response, node.model.terms, own, stages.clusters
+                )
                 if node.model.terms:
                     node.model, node.loss = fitters[node.number].fit(tau)
         models.append(QuantileModel(tau, tree, fitters, selector))

@@ -37,6 +37,14 @@ class Predictors:
     def keep(self, rows: Array) -> Self:
         return type(self)(self.values.take(rows, axis=1), self.levels)
 
+    def beyond(self, fitted: "Predictors", variables: Iterable[int]) -> Array:
+        """Which rows have, in one of these variables, a number out of the range of `fitted` or a level not in it."""
+        found = np.zeros(len(self), bool)
+        for at in variables:
+            values, known = self.values[at], fitted.values[at]
+            found |= np.isnan(values) if self.levels[at] else (values < np.nanmin(known)) | (values > np.nanmax(known))
+        return found
+
     def terms(self, variables: Iterable[int]) -> tuple[Term, ...]:
         """A category's first level is its baseline, and has no term."""
         return tuple(

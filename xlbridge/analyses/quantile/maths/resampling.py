@@ -6,6 +6,8 @@ from itertools import product
 
 import numpy as np
 
+from xlbridge.analyses.quantile.maths.clusters import cluster_count
+from xlbridge.analyses.quantile.maths.importance import Shuffler
 from xlbridge.analyses.quantile.maths.loss import check_loss, sample_quantile
 from xlbridge.analyses.quantile.maths.models import LeafFitter, all_terms
 from xlbridge.analyses.quantile.maths.predictors import Predictors
@@ -24,16 +26,38 @@ class HeldOut:
     is_covered: Array
 
 
+@dataclass(frozen=True)
+class Resampled:
+    """`frequencies` is quantiles × variables: the share of folds that select each.
+
+    `rises` has, for each quantile and each variable that was asked about, the rise in each row's held-out loss when
+    that variable is shuffled.
+    """
+
+    held_out: HeldOut
+    frequencies: Array
+    rises: list[dict[int, Array]]
+
+
 def linear_is_feasible(predictors: Predictors, rows: int) -> bool:
     terms = len(all_terms(predictors))
     return terms + 1 < rows and terms <= MOST_TERMS and terms * rows <= MOST_DESIGN_CELLS
 
 
 class Folds:
-    def __init__(self, predictors: Predictors, response: Array, taus: Sequence[float], count: int, seed: int) -> None:
+    def __init__(
+        self,
+        predictors: Predictors,
+        response: Array,
+        taus: Sequence[float],
+        count: int,
+        seed: int,
+        clusters: Array | None,
+    ) -> None:
         self._predictors, self._response, self._taus = predictors, response, taus
-        self.count = min(count, len(response))
-        self._folds = fold_numbers(len(response), self.count, seed)
+        self.count = min(count, cluster_count(len(response), clusters))
+        self._folds = fold_numbers(len(response), self.count, seed, clusters)
+        self._shuffler = Shuffler(predictors, response, seed)
 
     def constant(self) -> HeldOut:
         predictions = self._blank()
@@ -58,8 +82,9 @@ class Folds:
                 line[held] = fitted[tau][held]
         return self._scored(predictions)
 
-    def trees(self, stages: Stages) -> tuple[HeldOut, Array]:
-        """Also the share of folds in which each variable was selected: quantiles × variables."""
+    def trees(self, stages: Stages, asked: Sequence[tuple[int, ...]]) -> Resampled:
+        """`asked` has each quantile's variables whose importance is wanted."""
+        rises = [{variable: np.zeros(len(self._response)) for variable in own} for own in asked]
         predictions, counts = self._blank(), np.zeros((len(self._taus), len(self._predictors.levels)))
         places = list(product(range(self.count), range(len(self._taus))))
         used = [self._folds != fold for fold in range(self.count)]
@@ -69,7 +94,10 @@ class Folds:
             held = np.flatnonzero(~used[fold])
             predictions[at, held] = tree.predict(self._predictors.keep(held))[0]
             counts[at, list(selector.split_variables())] += 1
-        return self._scored(predictions), counts / self.count
+            shared = set(asked[at]) & set(selector.split_variables())
+            for variable, rise in self._shuffler.rises(tree, self._taus[at], held, shared):
+                rises[at][variable][held] = rise
+        return Resampled(self._scored(predictions), counts / self.count, rises)
 
     def _parts(self, fold: int) -> tuple[Array, Array]:
         return np.flatnonzero(self._folds != fold), np.flatnonzero(self._folds == fold)

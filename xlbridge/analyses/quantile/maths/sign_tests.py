@@ -23,7 +23,10 @@ _ROWS_AT_ONCE = 20_000
 
 
 class SignTests:
-    def __init__(self, predictors: Predictors) -> None:
+    """`inflations` has what each variable's statistic is divided by, where the rows are not independent."""
+
+    def __init__(self, predictors: Predictors, inflations: Array | None = None) -> None:
+        self._inflations = np.ones(len(predictors.levels)) if inflations is None else inflations
         self._levels = np.array(predictors.levels, int)
         self._has_gaps = np.array(predictors.has_gaps, bool)
         # Only the order of a number matters here, and small integers sort faster.
@@ -50,6 +53,8 @@ class SignTests:
         groups = self._groups(batch, variables)
         widths = np.where(self._levels[variables] > 0, self._levels[variables], 5)
         statistics, degrees = _single_tests(groups, widths, above, batch.real)
+        inflations = self._inflations[variables]
+        statistics = statistics / inflations
         varies = allowed & (degrees > 0)
         p_values = np.where(varies, chdtrc(np.maximum(degrees, 1), statistics), np.inf)
         order = np.lexsort((-_normal_score(statistics, degrees), p_values))  # a p-value may be too small to hold
@@ -62,7 +67,7 @@ class SignTests:
         if len(unsure):
             halves, widths = self._halves(groups[:, unsure], variables)
             pairs, statistic, degree = _best_pairs(halves, widths, above[unsure], batch.real[unsure], varies[unsure])
-            chances = chdtrc(degree, statistic)
+            chances = chdtrc(degree, statistic / inflations[pairs].max(axis=1))
             for at in np.flatnonzero(chances * counts[unsure] * (counts[unsure] - 1) < _SIGNIFICANT):
                 ranking = rankings[unsure[at]]
                 first, second = sorted(pairs[at].tolist(), key=ranking.index)

@@ -8,10 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from xlbridge.analyses.quantile.maths.clusters import among, cluster_count, design_effect
 from xlbridge.analyses.quantile.maths.constant_leaves import ConstantLeaves
 from xlbridge.analyses.quantile.maths.growing import Grower, Seedling
+from xlbridge.analyses.quantile.maths.inflation import inflations
 from xlbridge.analyses.quantile.maths.leaves import Leaves, Plan
 from xlbridge.analyses.quantile.maths.linear_leaves import LinearLeaves
+from xlbridge.analyses.quantile.maths.loss import check_loss
 from xlbridge.analyses.quantile.maths.predictors import Predictors
 from xlbridge.analyses.quantile.maths.pruning import held_out_losses, pruned
 from xlbridge.analyses.quantile.maths.sign_tests import SignTests
@@ -44,8 +47,10 @@ def _grow_together(grower: Grower, recipes: Sequence[_Recipe]) -> list[Node]:
     return grower.grow([Seedling(recipe.plan, own) for recipe, own in zip(recipes, rows, strict=True)])
 
 
-def fold_numbers(rows: int, count: int, seed: int) -> Array:
-    return np.random.default_rng(seed).permutation(rows) % count
+def fold_numbers(rows: int, count: int, seed: int, clusters: Array | None) -> Array:
+    """The rows of a cluster share a fold."""
+    folds = np.random.default_rng(seed).permutation(cluster_count(rows, clusters)) % count
+    return folds if clusters is None else folds[clusters]
 
 
 @dataclass(frozen=True)
@@ -58,6 +63,7 @@ class Stages:
 
     predictors: Predictors
     response: Array
+    clusters: Array | None
     se_rule: float
     seed: int
     on_progress: Callable[[float], None] = lambda tasks: None
@@ -66,7 +72,7 @@ class Stages:
 
     @cached_property
     def _tests(self) -> SignTests:
-        return SignTests(self.predictors)
+        return SignTests(self.predictors, inflations(self.predictors, self.response, self.clusters))
 
     def constant_trees(self, tasks: Sequence[Task]) -> list[Node]:
         everything = [tuple(range(len(self.predictors.levels)))] * len(tasks)
@@ -97,7 +103,7 @@ class Stages:
 
     @cached_property
     def _folds(self) -> Array:
-        return fold_numbers(len(self.response), FOLDS, self.seed)
+        return fold_numbers(len(self.response), FOLDS, self.seed, self.clusters)
 
     def _held_out(self, is_used: Array) -> list[Array]:
         """The rows of each fold that pruning holds out."""
@@ -123,4 +129,12 @@ class Stages:
             (tree, held_out_losses(tree, self.predictors, self.response, np.flatnonzero(is_held), task.tau))
             for tree, is_held in zip(trees[1:], self._held_out(task.is_used), strict=True)
         ]
-        return pruned(trees[0], trials, self.se_rule)
+        return pruned(trees[0], trials, self.se_rule * self._widening(task, trees[0]))
+
+    def _widening(self, task: Task, root: Node) -> float:
+        """How many times the standard error of the mean loss is that of independent rows."""
+        if self.clusters is None:
+            return 1.0
+        rows = np.flatnonzero(task.is_used)
+        losses = check_loss(self.response[rows] - root.model.predict(self.predictors, rows), task.tau)
+        return float(np.sqrt(design_effect(losses, among(self.clusters, rows))))

@@ -1,0 +1,208 @@
+"""Studies for the findings of quantile models. `y` is the response, and no column `noise…` bears on it."""
+
+import re
+from functools import lru_cache, partial
+
+import numpy as np
+
+import xlbridge
+from benchmarks.scenarios import Scenario
+
+
+def noises(random, rows, count):
+    return {f"noise{at}": random.normal(size=rows) for at in range(count)}
+
+
+def letters(codes):
+    return np.array(list("abcdefghijklmnopqrstuvwxyz"))[codes]
+
+
+def pure_noise(random):
+    return noises(random, 150, 8) | {"y": random.normal(size=150)}
+
+
+def many_columns(random):
+    x = random.normal(size=150)
+    return {"real": x} | noises(random, 150, 30) | {"y": x + random.standard_t(3, 150)}
+
+
+def rare_levels(random):
+    """Salaries, with a category that has levels of 1 to 8 rows. The baseline is one of them."""
+    x, levels = random.normal(size=200), np.repeat(np.arange(8), [3, 110, 68, 8, 5, 3, 2, 1])
+    return {
+        "real": x,
+        "noise": letters(random.permutation(levels)),
+        "y": np.exp(0.6 * x + 0.7 * random.normal(size=200)),
+    }
+
+
+def tied_counts(random):
+    x = random.integers(2, size=200)
+    others = {"noise0": random.integers(2, size=200), "noise1": random.normal(size=200)}
+    return {"real": x} | others | {"y": random.poisson(0.7 + 0.8 * x)}
+
+
+def five_points(random):
+    others = {"noise0": letters(random.integers(4, size=300)), "noise1": random.integers(1, 6, 300)}
+    return others | noises(random, 300, 1) | {"y": random.choice([1, 2, 3, 4, 5], 300, p=[0.1, 0.15, 0.25, 0.4, 0.1])}
+
+
+def uneven_spread(random):
+    """The noise columns move the spread, and so every quantile but the median."""
+    x, group = random.uniform(0, 3, 200), random.random(200) < 0.1
+    return {"noise0": x, "noise1": letters(group * 1), "y": (0.2 + x) * (1 + 3 * group) * random.normal(size=200)}
+
+
+def people(random, count=50, sizes=(6, 7), effect=0.0, header="Employee ID"):
+    """Each person has a level and three traits of their own. `real` varies within a person."""
+    who = np.repeat(np.arange(count), random.integers(*sizes, count))
+    traits = {name: values[who] for name, values in noises(random, count, 2).items()}
+    traits["noise2"] = letters(random.integers(3, size=count))[who]
+    x = random.normal(size=len(who))
+    y = random.normal(size=count)[who] + effect * x + 0.3 * random.normal(size=len(who))
+    return {header: 1001 + who, **traits, "real" if effect else "noise3": x, "y": y}
+
+
+def few_people(random):
+    return people(random, 12, (3, 40))
+
+
+def unnamed_people(random):
+    return people(random, header="noise key")
+
+
+def people_and_effect(random):
+    return people(random, effect=1.0)
+
+
+def line(random, rows=200, slope=1.0):
+    x = random.normal(size=rows)
+    return {"real": x} | noises(random, rows, 4) | {"y": slope * x + random.normal(size=rows)}
+
+
+def weak_line(random):
+    return line(random, slope=0.4)
+
+
+def one_line(random, slope=1.0):
+    table = line(random, slope=slope)
+    return {"real": table["real"], "y": table["y"]}
+
+
+def faint_line(random):
+    return one_line(random, 0.09)
+
+
+def related_columns(random):
+    table = line(random)
+    return table | {"noise0": 0.8 * table["real"] + 0.6 * table["noise0"]}
+
+
+def only_lines(random):
+    """The linear model is the true one, and has no term to spare."""
+    x = random.normal(size=(2, 200))
+    return {"real": x[0], "minor": x[1], "y": x[0] + 0.5 * x[1] + random.normal(size=200)}
+
+
+def many_lines(random):
+    x = random.normal(size=(10, 200))
+    return {f"x{at}": each for at, each in enumerate(x)} | {"y": 2 * x[0] + x[1:].sum(axis=0) + random.normal(size=200)}
+
+
+def step(random):
+    x = random.normal(size=200)
+    return {"real": x} | noises(random, 200, 4) | {"y": 4 * (x > 0) + random.normal(size=200)}
+
+
+def overfitted(random):
+    return noises(random, 100, 30) | {"y": random.normal(size=100)}
+
+
+def rare_baseline(random):
+    levels = random.permutation(np.repeat(np.arange(3), [2, 120, 78]))
+    return {"real": letters(levels), "y": (levels == 2) + random.normal(size=200)}
+
+
+def with_copy(random):
+    table = line(random)
+    return table | {"copy": 1.1 * table["y"] + 0.02 * random.normal(size=200)}
+
+
+def close_predictor(random):
+    return line(random, slope=3.0)
+
+
+@lru_cache(maxsize=1000)
+def finding(study, seed, **options):
+    return xlbridge.quantile_tree(study(np.random.default_rng(seed)), "y", jobs=1, **options).finding
+
+
+def says(pattern, study, options, seed):
+    return float(bool(re.search(pattern, finding(study, seed, **options))))
+
+
+def scenario(claim, study, description, is_true=False, bound=None, **options):
+    sentence, pattern, model = claim
+    run = partial(says, pattern, study, options | {"model": model})
+    bound = bound or (0.8 if is_true else 0.07)
+    return Scenario(sentence, description, is_true, run, bound, 200, 10 if model == "linear" else 2)
+
+
+MOVES = ("Linear: y moves with a column of noise", "noise", "linear")
+MOVES_REALLY = ("Linear: y moves with the real column", "moves with real", "linear")
+NO_EFFECT = ("Linear: no variable has a clear effect", "No variable", "linear")
+BEATS_PLAIN = ("Linear: better than the plain percentile", "better", "linear")
+TRAILS_PLAIN = ("Linear: worse than the plain percentile", "worse", "linear")
+LIKE_PLAIN = ("Linear: no clear difference from the plain percentile", "do not clearly differ", "linear")
+COPIES = ("A column all but equals y", "all but equal", "linear")
+MATTERS = ("Trees: a column of noise matters", "noise", "tree")
+MATTERS_REALLY = ("Trees: the real column matters, and comes first", "for y is real", "tree")
+NOTHING = ("Trees: no variable is selected, or none is stable", "No variable", "tree")
+BEATS_LINEAR = ("Trees: better than a linear model", "better", "tree")
+TRAILS_LINEAR = ("Trees: worse than a linear model", "worse", "tree")
+LIKE_LINEAR = ("Trees: no clear difference from a linear model", "do not clearly differ", "tree")
+DECILES = tuple(np.arange(1, 10) / 10)
+
+_IDLE_COLUMNS = [
+    (pure_noise, "8 columns of noise, 150 rows"),
+    (many_columns, "1 real column and 30 of noise, heavy tails"),
+    (related_columns, "the noise correlates 0.8 with a real column"),
+    (rare_levels, "skewed salaries, shuffled levels of 1 to 8 rows"),
+    (tied_counts, "tied counts"),
+    (five_points, "a 5-point scale, with steps at each percentile"),
+    (people, "50 people with 6 rows each"),
+    (few_people, "12 people with 3 to 39 rows"),
+    (unnamed_people, "50 people, whose ID's header gives no hint"),
+]
+
+SCENARIOS = [
+    *(scenario(claim, *study) for claim in (MOVES, MATTERS) for study in _IDLE_COLUMNS),
+    scenario(MOVES, pure_noise, "8 columns of noise at 9 percentiles", tau=DECILES),
+    *(scenario(claim, uneven_spread, "only the spread moves, at the median", tau=0.5) for claim in (MOVES, MATTERS)),
+    scenario(MOVES_REALLY, weak_line, "a slope of 0.4 SD, 200 rows", True),
+    scenario(MOVES_REALLY, many_columns, "1 real column and 30 of noise, heavy tails", True),
+    scenario(MOVES_REALLY, tied_counts, "tied counts", True),
+    scenario(MOVES_REALLY, rare_baseline, "a level adds 1 SD, and the baseline has 2 rows", True),
+    scenario(MOVES_REALLY, people_and_effect, "50 people, and a slope of 1 SD", True),
+    scenario(MATTERS_REALLY, line, "a slope of 1 SD, 200 rows", True),
+    scenario(MATTERS_REALLY, many_columns, "1 real column and 30 of noise, heavy tails", True),
+    scenario(MATTERS_REALLY, people_and_effect, "50 people, and a slope of 1 SD", True),
+    *(scenario(claim, line, "a slope of 1 SD, 200 rows") for claim in (NO_EFFECT, NOTHING)),
+    *(scenario(claim, pure_noise, "8 columns of noise, 150 rows", True) for claim in (NO_EFFECT, NOTHING)),
+    scenario(BEATS_PLAIN, pure_noise, "8 columns of noise, 150 rows"),
+    scenario(BEATS_PLAIN, people, "50 people with 6 rows each"),
+    scenario(BEATS_PLAIN, line, "a slope of 1 SD, 200 rows", True),
+    scenario(TRAILS_PLAIN, weak_line, "a slope of 0.4 SD, 200 rows"),
+    scenario(TRAILS_PLAIN, overfitted, "30 columns of noise, 100 rows", True),
+    scenario(LIKE_PLAIN, line, "a slope of 1 SD, 200 rows"),
+    scenario(LIKE_PLAIN, faint_line, "one column, which gains about what it costs", True),
+    scenario(BEATS_LINEAR, only_lines, "the linear model is the true one"),
+    scenario(BEATS_LINEAR, people, "50 people with 6 rows each"),
+    scenario(BEATS_LINEAR, step, "a step of 4 SD", True),
+    scenario(TRAILS_LINEAR, step, "a step of 4 SD"),
+    scenario(TRAILS_LINEAR, many_lines, "10 columns, each with a slope", True),
+    scenario(LIKE_LINEAR, step, "a step of 4 SD"),
+    scenario(LIKE_LINEAR, one_line, "one column, with a slope", True),
+    scenario(COPIES, close_predictor, "a predictor that correlates 0.95 with y"),
+    scenario(COPIES, with_copy, "y with 10% added, and slight noise", True),
+]

@@ -1,0 +1,77 @@
+"""What a quantile model's data supports. Each list is wrong anywhere in at most 5% of studies, by Bonferroni's rule."""
+
+from enum import Enum
+
+import numpy as np
+
+from xlbridge.analyses.quantile.maths.clusters import critical_value, degrees_of_freedom, error_of_mean, totals
+from xlbridge.analyses.quantile.maths.models import QuantileModel
+from xlbridge.analyses.quantile.maths.predictors import Predictors, mean_filled
+from xlbridge.core.arrays import Array
+
+MISS = 0.05
+STABLE_SHARE = 0.5
+
+
+class Verdict(Enum):
+    WORSE, UNCLEAR, BETTER = range(3)
+
+
+def is_above_zero(values: Array, clusters: Array | None, chance: float) -> bool:
+    """Whether the mean of the rows' values is positive, by a test that errs with this chance."""
+    degrees = degrees_of_freedom(totals(np.ones(len(values)), clusters))
+    return bool(values.mean() > critical_value(chance, degrees) * error_of_mean(values, clusters))
+
+
+def verdicts(losses: Array, rival_losses: Array, clusters: Array | None) -> list[Verdict]:
+    """At each quantile, how a model's held-out losses compare with a rival's."""
+    chance, found = MISS / 2 / len(losses), []
+    for own, rival in zip(losses, rival_losses, strict=True):
+        if is_above_zero(rival - own, clusters, chance):
+            found.append(Verdict.BETTER)
+        elif is_above_zero(own - rival, clusters, chance):
+            found.append(Verdict.WORSE)
+        else:
+            found.append(Verdict.UNCLEAR)
+    return found
+
+
+def clear_effects(model: QuantileModel, predictors: Predictors, quantiles: int) -> tuple[Array, list[int]]:
+    """Which slopes of a linear model are clear, and the variables with a clear effect, the most important first."""
+    slopes, terms = model.tree.model.slopes, model.tree.model.terms
+    between, owners = _against_commonest(model, predictors)
+    contrasts = np.vstack([np.eye(len(terms)), between])
+    owners = [term.variable for term in terms] + owners
+    if not owners:
+        return np.zeros(0, bool), []
+    reaches = model.fitters[1].reaches(model.tau, np.pad(contrasts, ((0, 0), (1, 0))), MISS / quantiles / len(owners))
+    is_clear = excludes_zero(contrasts @ slopes, reaches)
+    variables = sorted({owner for owner, clear in zip(owners, is_clear, strict=True) if clear})
+    return is_clear[: len(terms)], sorted(variables, key=lambda variable: -_sway(model, predictors, variable))
+
+
+def excludes_zero(estimates: Array, reaches: Array) -> Array:
+    """A bound that is zero but for rounding, as it often is with ties, does not."""
+    towards_zero = np.where(estimates > 0, reaches[:, 0], reaches[:, 1])
+    return np.asarray(np.abs(estimates) > towards_zero * (1 + 1e-9))
+
+
+def _against_commonest(model: QuantileModel, predictors: Predictors) -> tuple[Array, list[int]]:
+    """Contrasts of each level with its category's commonest, and their variables. A rare baseline would hide them."""
+    terms, means = model.tree.model.terms, model.tree.model.means
+    unit, contrasts, owners = np.eye(len(terms)), [], []
+    for variable in np.flatnonzero(predictors.levels).tolist():
+        places = [at for at, term in enumerate(terms) if term.variable == variable]
+        if places and means[places].max() > 1 - means[places].sum():
+            commonest = places[int(means[places].argmax())]
+            contrasts += [unit[at] - unit[commonest] for at in places if at != commonest]
+            owners += [variable] * (len(places) - 1)
+    return np.array(contrasts).reshape(len(owners), len(terms)), owners
+
+
+def _sway(model: QuantileModel, predictors: Predictors, variable: int) -> float:
+    """How far the variable moves the prediction of an average row."""
+    line = model.tree.model
+    places = [at for at, term in enumerate(line.terms) if term.variable == variable]
+    part = line.slopes[places] @ mean_filled(predictors.design(tuple(line.terms[at] for at in places)))[0]
+    return float(np.abs(part - part.mean()).mean())

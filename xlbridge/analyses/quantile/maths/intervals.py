@@ -1,0 +1,151 @@
+"""How sure a quantile regression's coefficients are: standard errors, and intervals that hold where those fail.
+
+An interval is the wider, on each side, of two. Wald's allows for a spread that changes with the predictors, but needs
+the density at the quantile, which rare levels and ties hide. The other inverts a sign test, as Woodruff (1952) does
+for a sample quantile, and needs no density.
+"""
+
+from functools import cached_property
+
+import numpy as np
+
+from xlbridge.analyses.quantile.maths.clusters import critical_value, degrees_of_freedom, design_effect, likeness
+from xlbridge.analyses.quantile.maths.linear import Regression
+from xlbridge.core.arrays import Array
+
+_SLIGHT_LEVERAGE = 0.01
+_ROUNDING = 1e-9
+
+
+class Uncertainty:
+    """Of one regression at one quantile. A contrast has a weight for each coefficient, the intercept first."""
+
+    def __init__(self, regression: Regression, tau: float, clusters: Array | None) -> None:
+        self._regression, self._tau, self._clusters = regression, tau, clusters
+        self._design = regression.design
+        self._residuals, self._sides = regression.residuals(tau)
+
+    def errors(self, contrasts: Array) -> Array:
+        """Hendricks and Koenker's sandwich, which is `se = "nid"` in R's quantreg. NaN where the density is unknown.
+
+        With clusters its filling is that of Parente and Santos Silva (2016), with Bell and McCaffrey's correction.
+        """
+        influences, is_known = self._influences(contrasts)
+        if self._clusters is None:
+            errors = np.sqrt(self._tau * (1 - self._tau)) * np.linalg.norm(influences, axis=0)
+        else:
+            errors = np.sqrt(self._clustered_variances(influences))
+        return np.where(is_known, errors, np.nan)
+
+    def reaches(self, contrasts: Array, miss: float) -> Array:
+        """Contrasts × 2: how far an interval that misses with this chance reaches below and above the estimate."""
+        spare_rows = self._design.shape[1] - len(self._design)
+        if spare_rows < 1:
+            return np.full((len(contrasts), 2), np.nan)
+        found = []
+        for contrast, error in zip(contrasts, self.errors(contrasts), strict=True):
+            direction = self._regression.weights @ contrast
+            direction = direction / (direction @ direction)
+            moves = direction @ self._design  # of each fitted value, as the contrast rises by 1 and all else adapts
+            shares = self._shares(moves)
+            own_degrees = min(degrees_of_freedom(shares), spare_rows)
+            critical = critical_value(miss / 2, spare_rows if self._clusters is None else own_degrees)
+            spread = np.sqrt(self._tau * (1 - self._tau) * shares.sum())
+            if self._clusters is not None:
+                spread = np.sqrt(self._clustered_variances(direction[:, None])[0])
+            by_signs = [self._reach_by_signs(way * moves, spread, critical) for way in (-1, 1)]
+            furthest = self._furthest(moves, shares, critical_value(miss / 2, own_degrees))
+            found.append(np.fmax(np.minimum(by_signs, furthest), critical * error))
+        return np.array(found).reshape(-1, 2)
+
+    def _reach_by_signs(self, moves: Array, spread: float, critical: float) -> float:
+        """How far the fit can move before it has passed more rows, each weighted by its move, than chance explains.
+
+        A row of the basis lies on the fit by construction, so it is no evidence. Cornish and Fisher's term allows for
+        the skew of a few signs at an outer quantile.
+        """
+        squares = moves * moves
+        skew = (1 - 2 * self._tau) / np.sqrt(self._tau * (1 - self._tau)) * (squares @ moves) / squares.sum() ** 1.5
+        allowed = spread * (critical + max(skew, 0) * (critical**2 - 1) / 6)
+        ahead = np.flatnonzero(self._sides * moves > _ROUNDING * np.abs(moves).max())
+        weights = np.abs(moves[ahead])
+        distances = np.abs(self._residuals[ahead]) / weights
+        if weights.sum() <= allowed:
+            return np.inf
+        # Sorting all the rows of a large table would take longer than the fit.
+        count = int(4 * allowed / weights.mean()) + 1
+        near = np.argpartition(distances, count)[:count] if count < len(ahead) else np.arange(len(ahead))
+        if weights[near].sum() <= allowed:
+            near = np.arange(len(ahead))
+        near = near[np.argsort(distances[near])]
+        return float(distances[near[(np.cumsum(weights[near]) > allowed).argmax()]])
+
+    def _furthest(self, moves: Array, shares: Array, critical: float) -> float:
+        """The bound where rows are too few for their signs to give one, and the range of all residuals must.
+
+        It moves some row's fit by that whole range, and is at least a t interval with half the range as the deviation.
+        """
+        whole = float(np.ptp(self._residuals))
+        return float(whole * max(1 / np.abs(moves).max(), critical / 2 * np.sqrt(shares.sum()) / (moves @ moves)))
+
+    def _shares(self, weights: Array) -> Array:
+        """What each row or cluster adds to the variance of a weighted sum of signs, if clusters are equally alike."""
+        if self._clusters is None:
+            return np.asarray(weights * weights)
+        apart, together = np.bincount(self._clusters, weights * weights), np.bincount(self._clusters, weights) ** 2
+        return np.asarray((1 - self._likeness) * apart + self._likeness * together)
+
+    def _clustered_variances(self, directions: Array) -> Array:
+        """The sandwich is blind to a cluster that has a term to itself, so that part of it comes from `_shares`."""
+        scores, blind = self._cluster_scores
+        seen = ((scores @ directions) ** 2).sum(axis=0)
+        unseen = [
+            self._shares((direction @ blind) @ blind.T @ self._design).sum() if blind.size else 0.0
+            for direction in directions.T
+        ]
+        return np.asarray(seen + self._tau * (1 - self._tau) * np.array(unseen))
+
+    @cached_property
+    def _signs(self) -> Array:
+        """τ above the fit and τ - 1 below it. The rows of the basis have the values that balance the others."""
+        signs = np.where(self._sides == 0, 0, self._tau - (self._sides < 0))
+        basis = np.flatnonzero(self._sides == 0)
+        signs[basis] = np.linalg.lstsq(self._design[:, basis], -self._design @ signs)[0]
+        return np.asarray(signs.clip(self._tau - 1, self._tau))
+
+    @cached_property
+    def _likeness(self) -> float:
+        assert self._clusters is not None
+        return likeness(self._signs, self._clusters)
+
+    @cached_property
+    def _cluster_scores(self) -> tuple[Array, Array]:
+        """Clusters × terms, enlarged by what each cluster's leverage hides; and the directions that it hides wholly."""
+        assert self._clusters is not None
+        scores = np.array([np.bincount(self._clusters, line * self._signs) for line in self._design]).T
+        leverages = np.bincount(self._clusters, np.einsum("ij,ij->j", self._design, self._design))
+        members = np.argsort(self._clusters, kind="stable")
+        starts = np.append(0, np.cumsum(np.bincount(self._clusters)))
+        blind = [np.empty((len(self._design), 0))]
+        for cluster in np.flatnonzero(leverages > _SLIGHT_LEVERAGE):
+            own = self._design[:, members[starts[cluster] : starts[cluster + 1]]]
+            axes, sizes, _ = np.linalg.svd(own, full_matrices=False)
+            left = 1 - sizes**2
+            is_seen = left > 1e-8
+            scores[cluster] = axes[:, is_seen] @ (scores[cluster] @ axes[:, is_seen] / np.sqrt(left[is_seen]))
+            blind.append(axes[:, ~is_seen])
+        return scores, np.hstack(blind)
+
+    @cached_property
+    def _curvature(self) -> tuple[Array, Array]:
+        """The eigenvalues and eigenvectors of the design, weighted by each row's density at the quantile."""
+        rows = self._design.shape[1] / (1 if self._clusters is None else design_effect(self._signs, self._clusters))
+        values, vectors = np.linalg.eigh((self._design * self._regression.densities(self._tau, rows)) @ self._design.T)
+        return values, vectors
+
+    def _influences(self, contrasts: Array) -> tuple[Array, Array]:
+        """Terms × contrasts: how each follows the scores. Also whether the density is known wherever it matters."""
+        values, vectors = self._curvature
+        is_curved, loadings = values > 1e-13 * values[-1], vectors.T @ self._regression.weights @ contrasts.T
+        is_known = np.linalg.norm(loadings[~is_curved], axis=0) <= 1e-6 * np.linalg.norm(loadings, axis=0)
+        return vectors[:, is_curved] @ (loadings[is_curved] / values[is_curved, None]), is_known & loadings.any(axis=0)

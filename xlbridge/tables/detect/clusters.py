@@ -1,0 +1,160 @@
+"""The column that says which rows belong together, such as the ID of a person who has several."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from xlbridge.core.arrays import Array, repeated
+from xlbridge.core.messages import say
+from xlbridge.tables import column_types as types
+from xlbridge.tables.cells import EMPTY, NUMBER
+from xlbridge.tables.column import Column
+from xlbridge.tables.detect import words
+from xlbridge.tables.detect.codes import code_hint
+from xlbridge.tables.detect.columns import FEW, LABELS, label_hint
+from xlbridge.tables.names import family, words_of
+from xlbridge.tables.overrides import only_one
+from xlbridge.tables.reading import LEFT_OUT, Entry
+from xlbridge.tables.schema import Clues
+from xlbridge.tables.table import Table
+
+_ROLE = "cluster"
+_FEWEST_GROUPS = 5
+_MANY_GROUPS = 30
+_REPEATS = 0.05  # a smaller share of the rows may be slips
+_PAIRS_SEEN = 300
+_FEWEST_CHANCES = 8  # so many pairs of rows would differ in a trait, if it were none
+_MOST_UNHINTED = 30
+
+
+def with_cluster(table: Table, labels: Collection[Column], clues: Clues) -> Table:
+    """`labels` are the columns that explain nothing in any case. Of several IDs, that which matters most is taken."""
+    wanted = clues.options.get("cluster")
+    if wanted is not None:
+        return table if wanted.strip().casefold() == "none" else _with_stated(table, only_one(table, wanted, _ROLE))
+    response = table.find("response")
+    if response is None or table.find(_ROLE):
+        return table
+    possible = [column for column in table.free if _may_be_id(table, column)]
+    plain = [column for column in possible if column not in labels and not _hint(column)][_MOST_UNHINTED:]
+    found = []
+    for column in possible:
+        groups = _Groups(table, column)
+        if column not in plain and (reason := _reason(groups, column in labels)):
+            found.append((groups, reason))
+    if not found:
+        return table
+    best, reason = max(found, key=lambda each: each[0].dependence(response))
+    table = table.assign([best.column], _ROLE, reason)
+    return table.ignoring((groups.column for groups, _ in found if _hint(groups.column) == "id"), LABELS)
+
+
+def _with_stated(table: Table, column: Column) -> Table:
+    if table.role(column) not in (None, LEFT_OUT, _ROLE):
+        problem = say("{title} cannot both group the rows and be in the model", title=column.title)
+        raise table.origin.error(problem, say("give {--cluster} another column"), say("leave it out of the model"))
+    return table.with_entry(column, Entry.stated(_ROLE, _ROLE))
+
+
+def _may_be_id(table: Table, column: Column) -> bool:
+    kind = table.types[column.position]
+    if column.is_index:
+        return _hint(column) == "id"
+    if kind == types.NUMBER:
+        is_time = words.hint(column.name) in ("background", "sitting")
+        return not is_time and not (column.cells.numbers[:_PAIRS_SEEN] % 1 > 0).any()
+    return kind in (types.LABEL, types.CATEGORY)
+
+
+def _hint(column: Column) -> str | None:
+    """'id' for 'Flat ID' or 'Patient', and 'name' for a header that may head an ID, such as 'Model name'."""
+    if code_hint(column.name) == "place":
+        return None
+    hint = label_hint(column.name)
+    if hint == "id" or words.hint(column.name) == "rater" or words.hint(column.name, "individuals"):
+        return "id"
+    # 'Number of rooms' and 'Rooms number' are counts.
+    return "name" if hint and (column.is_text or len(words_of(column.name)) == 1) else None
+
+
+@dataclass(frozen=True)
+class _Groups:
+    """The groups of rows that share a value of `column`."""
+
+    table: Table
+    column: Column
+
+    @cached_property
+    def rows(self) -> Array:
+        return np.flatnonzero(self.column.cells.kinds != EMPTY)
+
+    @cached_property
+    def codes(self) -> Array:
+        cells = self.column.cells
+        values = cells.numbers if cells.is_plain else self.column.factorised[0]
+        return np.asarray(np.unique_inverse(values[self.rows])[1])
+
+    @property
+    def count(self) -> int:
+        return int(self.codes.max(initial=-1)) + 1
+
+    def traits(self) -> list[Column]:
+        """The columns that vary between the groups but not within them, as a person's height does."""
+        again, earlier = repeated(self.codes)
+        step = len(again) // _PAIRS_SEEN + 1
+        again, earlier = self.rows[again[::step]], self.rows[earlier[::step]]
+        strangers = np.random.default_rng(0).permutation(earlier)
+        found = []
+        for other in self.table.columns:
+            if other is self.column or self.table.role(other) == "response":
+                continue
+            is_known = (other.cells.kinds[again] != EMPTY) & (other.cells.kinds[earlier] != EMPTY)
+            own, values = other.cells.values[again[is_known]], other.cells.values
+            by_chance = np.count_nonzero(own != values[strangers[is_known]])
+            if by_chance >= _FEWEST_CHANCES and np.count_nonzero(own != values[earlier[is_known]]) <= by_chance // 20:
+                found.append(other)
+        return found
+
+    def is_measured(self, trait: Column) -> bool:
+        """Whether a trait is a number of its own, and not a class of the groups or a formula of their number."""
+        numbers = trait.cells.numbers[self.rows[np.unique_all(self.codes).indices]]
+        if self.table.types[trait.position] != types.NUMBER or len(np.unique(numbers)) <= FEW / 2:
+            return False
+        if self.column.is_text:
+            return True
+        own = self.column.cells.numbers[self.rows[np.unique_all(self.codes).indices]]
+        steps = np.diff(numbers[np.argsort(own)])
+        rises = steps[np.abs(steps) > 0] > 0
+        return bool(np.count_nonzero(rises[1:] != rises[:-1]) > len(steps) / 4)
+
+    def dependence(self, response: Column) -> float:
+        """By how much the groups widen the variance of the share of rows above the median."""
+        numbers = response.cells.numbers[self.rows]
+        is_known = response.cells.kinds[self.rows] == NUMBER
+        if not is_known.any():
+            return 0.0
+        signs = np.sign(numbers[is_known] - np.median(numbers[is_known]))
+        return float((np.bincount(self.codes[is_known], signs - signs.mean()) ** 2).mean() * self.count / len(signs))
+
+
+def _reason(groups: _Groups, is_label: bool) -> str | None:
+    """Why the column is an ID that repeats, if it is. The less its header says, the more its values must show."""
+    column, count, size = groups.column, groups.count, len(groups.rows)
+    if count < _FEWEST_GROUPS or size - count < max(_REPEATS * len(groups.table.rows), 2):
+        return None
+    hint = _hint(column)
+    if count > FEW and (is_label or hint == "id"):
+        return say("it names cases, and the names repeat")
+    if count <= FEW and hint != "id":
+        return None
+    traits = groups.traits()
+    if not traits:
+        return None
+    if hint != "id":
+        is_likely = hint or len(traits) > 1 or count >= _MANY_GROUPS or (column.is_text and family(column.words()))
+        traits = [trait for trait in traits if is_likely and groups.is_measured(trait)]
+    return (
+        say("its values repeat, and rows that share one also share {trait}", trait=traits[0].title) if traits else None
+    )
