@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 
 import xlbridge
+from benchmarks.scenarios import quantile as studies
 from tests.quantile.oracle import loss, noise, planted
 
 
@@ -84,6 +85,41 @@ def hitters_linear(folder):
         row(f"Hitters, τ = {tau}: held-out check loss of linear regression", f"{total / len(data):.1f}")
 
 
+def _holds_zero(found):
+    idle = found[found.term.str.startswith("noise")]
+    return ((idle.low <= 0) & (idle.high >= 0)).tolist()
+
+
+def coverage(runs=200):
+    for study in (studies.line, studies.rare_levels, studies.tied_counts, studies.five_points, studies.people):
+        tables = (study(np.random.default_rng(seed)) for seed in range(runs))
+        found = [xlbridge.quantile_regression(table, "y", resamples=0).coefficients for table in tables]
+        share = np.mean([holds for each in found for holds in _holds_zero(each)])
+        row(f"Intervals that hold the true 0: {study.__name__}", f"{share:.1%}", "93%", share >= 0.93)
+
+
+def leaf_coverage(runs=200):
+    """Whatever the tree selects and wherever it cuts, each leaf's true slopes are 0.5 and 0."""
+    holds = []
+    for seed in range(runs):
+        table = studies.line(np.random.default_rng(seed), slope=0.5)
+        found = xlbridge.quantile_tree(table, "y", resamples=0).coefficients
+        holds += [*_holds_zero(found), *found.query("term == 'real'").eval("low <= 0.5 <= high")]
+    row("Intervals of a tree's leaves that hold the true slope", f"{np.mean(holds):.1%}", "93%", np.mean(holds) >= 0.93)
+
+
+def shuffled_teams(folder, runs=200):
+    data, claims, holds = pd.read_csv(folder / "kbo_batters.csv"), [], []
+    levels = studies.letters(np.repeat(np.arange(4), [len(data) - 16, 8, 5, 3]))
+    for seed in range(runs):
+        table = data[["연봉(2018)", "연봉(2017)", "WAR"]].assign(noise=np.random.default_rng(seed).permutation(levels))
+        result = xlbridge.quantile_regression(table, "연봉(2018)", resamples=0)
+        claims.append("noise" in result.finding)
+        holds += _holds_zero(result.coefficients)
+    row("Real salaries, shuffled rare levels: called clear", f"{np.mean(claims):.1%}", "7%", np.mean(claims) <= 0.07)
+    row("The same: intervals that hold 0", f"{np.mean(holds):.1%}", "93%", np.mean(holds) >= 0.93)
+
+
 def main():
     print("## Quantile models: accuracy\n\n| Measure | Found | Target |\n| --- | --- | --- |")
     if reference := os.environ.get("XLBRIDGE_REFERENCE_DATA"):
@@ -91,6 +127,9 @@ def main():
         hitters(Path(reference, "quantile"), range(6))
         hitters(Path(reference, "quantile"), range(6, 18))
         hitters_linear(Path(reference, "quantile"))
+        shuffled_teams(Path(reference, "quantile"))
+    coverage()
+    leaf_coverage()
     pure_noise()
     spread()
 

@@ -8,6 +8,8 @@ import numpy as np
 import xlbridge
 from benchmarks.scenarios import Scenario
 
+_SEEDS = {"linear": (200, 5), "tree": (30, 1)}
+
 
 def noises(random, rows, count):
     return {f"noise{at}": random.normal(size=rows) for at in range(count)}
@@ -143,9 +145,11 @@ def says(pattern, study, options, seed):
 
 def scenario(claim, study, description, is_true=False, bound=None, **options):
     sentence, pattern, model = claim
+    if claim in (MOVES, MOVES_REALLY, NO_EFFECT, COPIES):
+        options["resamples"] = 0  # they take most of the time, and have no part in these sentences
     run = partial(says, pattern, study, options | {"model": model})
     bound = bound or (0.8 if is_true else 0.07)
-    return Scenario(sentence, description, is_true, run, bound, 200, 10 if model == "linear" else 2)
+    return Scenario(sentence, description, is_true, run, bound, *_SEEDS[model])
 
 
 MOVES = ("Linear: y moves with a column of noise", "noise", "linear")

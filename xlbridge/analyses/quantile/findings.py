@@ -11,6 +11,7 @@ from xlbridge.core.text import listed, one_line, quoted, with_semicolons
 from xlbridge.report.formats import shown
 
 _MOST_QUANTILES_TOLD = 5
+_MOST_VARIABLES_TOLD = 6
 _FEW_BEYOND = 5
 
 
@@ -170,18 +171,19 @@ def _of_linear_models(result: QuantileResult) -> str:
             "Beyond chance, {response} moves with {variables}.", response=response, variables=_each(result, names)
         )
     else:
-        first = say("No variable has a clear effect on {response}.", response=response)
+        first = say("No variable has a clear effect of its own on {response}.", response=response)
     return sentences([first, _linear_against_constant(result)])
 
 
 def _each(result: QuantileResult, names: list[list[str]]) -> str:
-    """'A and B at the 25th and 50th percentiles; C at the 90th percentile'."""
+    """'A and B at the 25th and 50th percentiles; C at the 90th percentile'. One with no names is passed over."""
     taus: dict[frozenset[str], list[float]] = {}
     words: dict[frozenset[str], str] = {}
     for tau, own in zip(result.choices.taus, names, strict=True):
-        taus.setdefault(frozenset(own), []).append(tau)
-        words.setdefault(frozenset(own), listed(own, 7) or say("nothing clear"))
-    if len(taus) == 1 and len(names) > _MOST_QUANTILES_TOLD:
+        if own:
+            taus.setdefault(frozenset(own), []).append(tau)
+            words.setdefault(frozenset(own), listed(own, _MOST_VARIABLES_TOLD))
+    if len(taus) == 1 and all(names) and len(names) > _MOST_QUANTILES_TOLD:
         return say("{variables} at every percentile", variables=words.popitem()[1])
     if len(taus) > _MOST_QUANTILES_TOLD:
         every = list(dict.fromkeys(name for place in zip_longest(*names) for name in place if name))

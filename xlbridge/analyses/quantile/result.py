@@ -11,6 +11,7 @@ from xlbridge.analyses.quantile.countdown import Countdown
 from xlbridge.analyses.quantile.input.cases import new_cases
 from xlbridge.analyses.quantile.input.copies import near_copies
 from xlbridge.analyses.quantile.input.observations import Observations
+from xlbridge.analyses.quantile.maths.clusters import cluster_count
 from xlbridge.analyses.quantile.maths.importance import Shuffler
 from xlbridge.analyses.quantile.maths.loss import check_loss, sample_quantile
 from xlbridge.analyses.quantile.maths.models import (
@@ -194,7 +195,13 @@ class QuantileResult(Result):
     @cached_property
     def _resampled_trees(self) -> Resampled:
         assert self.models  # grown first, so that the countdown runs to its end in one go
-        return self._folds.trees(self._stages, self.selected)
+        return self._folds.trees(self._stages, self._shuffler, self.selected)
+
+    @cached_property
+    def _shuffler(self) -> Shuffler:
+        data = self.data
+        units = cluster_count(len(data.response), data.clusters)
+        return Shuffler(data.predictors, data.response, self.choices.seed).matched(self.models, units)
 
     @cached_property
     def _rises(self) -> list[dict[int, Array]]:
@@ -202,10 +209,9 @@ class QuantileResult(Result):
             return [{} for _ in self.models]
         if self.choices.resamples:
             return self._resampled_trees.rises
-        shuffler = Shuffler(self.data.predictors, self.data.response, self.choices.seed)
         rows = np.arange(len(self.data.response))
         pairs = zip(self.models, self.selected, strict=True)
-        return [dict(shuffler.rises(model.tree, model.tau, rows, selected)) for model, selected in pairs]
+        return [dict(self._shuffler.rises(model.tree, model.tau, rows, selected)) for model, selected in pairs]
 
     def _settings(self) -> dict[str, Any]:
         choices = self.choices

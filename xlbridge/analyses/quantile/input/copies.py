@@ -3,6 +3,7 @@
 import numpy as np
 
 from xlbridge.analyses.quantile.maths.predictors import Predictors
+from xlbridge.analyses.quantile.maths.ranks import centred_ranks
 from xlbridge.core.arrays import Array
 
 _ROWS_SEEN = 5000
@@ -29,11 +30,5 @@ def _is_copy(values: Array, response: Array) -> bool:
         return True
     if is_telling.sum() < _FEWEST_ROWS:
         return False
-    first, second = _ranks(values[is_telling]), _ranks(response[is_telling])
+    first, second = centred_ranks(values[is_telling]), centred_ranks(response[is_telling])
     return bool(abs(first @ second) > _SAME_ORDER * np.linalg.norm(first) * np.linalg.norm(second))
-
-
-def _ranks(values: Array) -> Array:
-    """Centred on 0. Tied values share theirs."""
-    _, places, counts = np.unique(values, return_inverse=True, return_counts=True)
-    return np.asarray((np.cumsum(counts) - counts / 2)[places] - len(values) / 2)

@@ -1,8 +1,8 @@
 """How sure a quantile regression's coefficients are: standard errors, and intervals that hold where those fail.
 
-An interval is the wider, on each side, of two. Wald's allows for a spread that changes with the predictors, but needs
-the density at the quantile, which rare levels and ties hide. The other inverts a sign test, as Woodruff (1952) does
-for a sample quantile, and needs no density.
+An interval is the widest, on each side, of three. Wald's needs the density at the quantile, which rare levels and ties
+hide. The others invert a sign test, as Woodruff (1952) does for a sample quantile, and need no density: one takes the
+spread to be the same in all rows, and one lets it change with the predictors.
 """
 
 from functools import cached_property
@@ -14,6 +14,7 @@ from xlbridge.analyses.quantile.maths.linear import Regression
 from xlbridge.core.arrays import Array
 
 _SLIGHT_LEVERAGE = 0.01
+_LEAST_SPREAD = 0.25  # of the mean
 _ROUNDING = 1e-9
 
 
@@ -23,6 +24,7 @@ class Uncertainty:
     def __init__(self, regression: Regression, tau: float, clusters: Array | None) -> None:
         self._regression, self._tau, self._clusters = regression, tau, clusters
         self._design = regression.design
+        self._spare_rows = self._design.shape[1] - len(self._design)
         self._residuals, self._sides = regression.residuals(tau)
 
     def errors(self, contrasts: Array) -> Array:
@@ -39,34 +41,40 @@ class Uncertainty:
 
     def reaches(self, contrasts: Array, miss: float) -> Array:
         """Contrasts × 2: how far an interval that misses with this chance reaches below and above the estimate."""
-        spare_rows = self._design.shape[1] - len(self._design)
-        if spare_rows < 1:
+        if self._spare_rows < 1:
             return np.full((len(contrasts), 2), np.nan)
         found = []
         for contrast, error in zip(contrasts, self.errors(contrasts), strict=True):
-            direction = self._regression.weights @ contrast
-            direction = direction / (direction @ direction)
-            moves = direction @ self._design  # of each fitted value, as the contrast rises by 1 and all else adapts
-            shares = self._shares(moves)
-            own_degrees = min(degrees_of_freedom(shares), spare_rows)
-            critical = critical_value(miss / 2, spare_rows if self._clusters is None else own_degrees)
-            spread = np.sqrt(self._tau * (1 - self._tau) * shares.sum())
-            if self._clusters is not None:
-                spread = np.sqrt(self._clustered_variances(direction[:, None])[0])
-            by_signs = [self._reach_by_signs(way * moves, spread, critical) for way in (-1, 1)]
-            furthest = self._furthest(moves, shares, critical_value(miss / 2, own_degrees))
-            found.append(np.fmax(np.minimum(by_signs, furthest), critical * error))
+            loading = self._regression.weights @ contrast
+            even, critical = self._reaches_along(loading / (loading @ loading), miss)
+            leaning = self._pliancy @ loading
+            uneven, _ = self._reaches_along(leaning / (leaning @ loading), miss)
+            found.append(np.fmax(np.maximum(even, uneven), critical * error))
         return np.array(found).reshape(-1, 2)
+
+    def _reaches_along(self, direction: Array, miss: float) -> tuple[Array, float]:
+        """The sign test's reaches, and its critical value. A step in `direction` raises the contrast by 1."""
+        moves = direction @ self._design
+        shares = self._shares(moves)
+        own_critical = critical_value(miss / 2, min(degrees_of_freedom(shares), self._spare_rows))
+        if self._clusters is None:
+            critical, variance = critical_value(miss / 2, self._spare_rows), self._tau * (1 - self._tau) * shares.sum()
+        else:
+            critical, variance = own_critical, self._clustered_variances(direction[:, None])[0]
+        by_signs = [self._reach_by_signs(way * moves, np.sqrt(variance), critical) for way in (-1, 1)]
+        return np.minimum(by_signs, self._furthest(moves, shares, own_critical)), critical
 
     def _reach_by_signs(self, moves: Array, spread: float, critical: float) -> float:
         """How far the fit can move before it has passed more rows, each weighted by its move, than chance explains.
 
-        A row of the basis lies on the fit by construction, so it is no evidence. Cornish and Fisher's term allows for
-        the skew of a few signs at an outer quantile.
+        A row of the basis lies on the fit by construction, so it is no evidence, and nor are the rows of its cluster
+        that merely repeat it. Cornish and Fisher's term allows for the skew of a few signs at an outer quantile.
         """
         squares = moves * moves
         skew = (1 - 2 * self._tau) / np.sqrt(self._tau * (1 - self._tau)) * (squares @ moves) / squares.sum() ** 1.5
         allowed = spread * (critical + max(skew, 0) * (critical**2 - 1) / 6)
+        repeats = max(spread**2 / (self._tau * (1 - self._tau) * squares.sum()) - 1, 0)
+        allowed += repeats * np.abs(moves[self._sides == 0]).sum() / 2
         ahead = np.flatnonzero(self._sides * moves > _ROUNDING * np.abs(moves).max())
         weights = np.abs(moves[ahead])
         distances = np.abs(self._residuals[ahead]) / weights
@@ -104,6 +112,16 @@ class Uncertainty:
             for direction in directions.T
         ]
         return np.asarray(seen + self._tau * (1 - self._tau) * np.array(unseen))
+
+    @cached_property
+    def _pliancy(self) -> Array:
+        """How easily the fit gives way in each direction: most where the rows are widely spread."""
+        sizes = np.abs(self._residuals)
+        sizes = np.minimum(sizes, np.quantile(sizes, 0.95))
+        if not sizes.any():
+            return np.eye(len(self._design))
+        spreads = np.maximum(self._design @ sizes @ self._design / sizes.mean(), _LEAST_SPREAD)
+        return np.asarray(np.linalg.inv((self._design / spreads) @ self._design.T))
 
     @cached_property
     def _signs(self) -> Array:

@@ -57,7 +57,6 @@ class Folds:
         self._predictors, self._response, self._taus = predictors, response, taus
         self.count = min(count, cluster_count(len(response), clusters))
         self._folds = fold_numbers(len(response), self.count, seed, clusters)
-        self._shuffler = Shuffler(predictors, response, seed)
 
     def constant(self) -> HeldOut:
         predictions = self._blank()
@@ -82,7 +81,7 @@ class Folds:
                 line[held] = fitted[tau][held]
         return self._scored(predictions)
 
-    def trees(self, stages: Stages, asked: Sequence[tuple[int, ...]]) -> Resampled:
+    def trees(self, stages: Stages, shuffler: Shuffler, asked: Sequence[tuple[int, ...]]) -> Resampled:
         """`asked` has each quantile's variables whose importance is wanted."""
         rises = [{variable: np.zeros(len(self._response)) for variable in own} for own in asked]
         predictions, counts = self._blank(), np.zeros((len(self._taus), len(self._predictors.levels)))
@@ -95,7 +94,7 @@ class Folds:
             predictions[at, held] = tree.predict(self._predictors.keep(held))[0]
             counts[at, list(selector.split_variables())] += 1
             shared = set(asked[at]) & set(selector.split_variables())
-            for variable, rise in self._shuffler.rises(tree, self._taus[at], held, shared):
+            for variable, rise in shuffler.rises(tree, self._taus[at], held, shared):
                 rises[at][variable][held] = rise
         return Resampled(self._scored(predictions), counts / self.count, rises)
 
