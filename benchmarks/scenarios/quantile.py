@@ -73,6 +73,35 @@ def unnamed_people(random):
     return people(random, header="noise key")
 
 
+def weighed_animals(random):
+    """20 animals, numbered diet by diet, each with a size and a rate of growth of its own."""
+    who, week = np.repeat(np.arange(20), 8), np.tile(np.arange(8), 20)
+    size, growth = random.normal(size=(2, 20))[:, who]
+    y = size + (1 + 0.2 * growth) * week + 0.3 * random.normal(size=160)
+    return {"noise rat": who + 1, "noise diet": letters(who // 5), "Week": week, "y": y}
+
+
+def pupils_in_schools(random):
+    """Two IDs repeat, and the school's trait is what might be taken for an effect."""
+    pupil = np.repeat(np.arange(100), 2)
+    school = pupil // 5
+    y = random.normal(size=20)[school] + 0.5 * random.normal(size=100)[pupil] + 0.3 * random.normal(size=200)
+    return {"Pupil ID": pupil, "School ID": school, "noise": random.normal(size=20)[school], "y": y}
+
+
+def rare_flag(random):
+    """Salaries with a long tail, and a 0/1 column that is 1 in 4 rows."""
+    return {"noise": random.permutation(np.arange(150) < 4) * 1, "y": np.exp(1.5 * random.normal(size=150))}
+
+
+def mostly_zero(random):
+    return noises(random, 200, 3) | {"y": (random.random(200) < 0.4) * random.exponential(size=200)}
+
+
+def few_rows(random):
+    return noises(random, 25, 4) | {"y": random.exponential(size=25)}
+
+
 def people_and_effect(random):
     return people(random, effect=1.0)
 
@@ -177,6 +206,11 @@ _IDLE_COLUMNS = [
     (people, "50 people with 6 rows each"),
     (few_people, "12 people with 3 to 39 rows"),
     (unnamed_people, "50 people, whose ID's header gives no hint"),
+    (weighed_animals, "20 numbered animals on 4 equal diets, weighed 8 times"),
+    (pupils_in_schools, "20 schools of 5 pupils with 2 rows each"),
+    (rare_flag, "long-tailed salaries, and a flag on 4 rows"),
+    (mostly_zero, "a response that is 0 in 60% of rows"),
+    (few_rows, "25 skewed rows"),
 ]
 
 SCENARIOS = [

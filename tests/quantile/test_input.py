@@ -63,15 +63,9 @@ def test_what_is_left_out_is_named(model):
     rows[3][3], rows[9][3] = None, "N/A"
     result = quantile_tree([*rows, ["Mean", 9.9, None, 41, *[None] * 4]], "PAY", tau=0.5, model=model)
     notes = " ".join(result.notes)
-    for words in [
-        "'name' names",
-        "ids: 'PlayerID' and 'No.'",
-        "empty: 'same'",
-        "exactly: 'months'",
-        "2 rows",
-        "'Mean'",
-    ]:
+    for words in ["'name' names", "ids: 'PlayerID' and 'No.'", "empty: 'same'", "2 rows", "'Mean'"]:
         assert words in notes
+    assert ("exactly: 'months'" in notes) == (model == "linear") == ("months" not in result.settings["predictors"])
     assert estimates(result) == TRUTH
     assert (result.settings["rows"], result.predictions.row.tolist()) == (78, list(range(1, 81)))
 

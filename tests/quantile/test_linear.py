@@ -7,8 +7,13 @@ from scipy import stats
 import xlbridge
 from tests.quantile.oracle import least_loss, loss
 from tests.support import column
+from xlbridge.analyses.quantile.maths.intervals import Uncertainty
 from xlbridge.analyses.quantile.maths.linear import Regression
 from xlbridge.analyses.quantile.maths.loss import sample_quantile
+
+
+def standard_errors(regression, tau):
+    return Uncertainty(regression, tau, None).errors(np.eye(len(regression.estimable)))
 
 
 def awkward(kind, rows, seed):
@@ -55,7 +60,7 @@ def test_a_huge_offset_slope_or_outlier_costs_no_digits(tau):
     for moved in (Regression(x.T, y + 1e9), Regression(x.T + 1e9, y)):
         assert moved.fit(tau).objective == pytest.approx(plain.fit(tau).objective, rel=1e-12)
         assert moved.fit(tau).coefficients[1:] == pytest.approx(plain.fit(tau).coefficients[1:], rel=1e-9)
-        assert moved.standard_errors(tau)[1:] == pytest.approx(plain.standard_errors(tau)[1:], rel=1e-8)
+        assert standard_errors(moved, tau)[1:] == pytest.approx(standard_errors(plain, tau)[1:], rel=1e-8)
     steep = Regression(x.T, y + 1e7 * x[:, 0]).fit(tau)
     assert steep.objective == pytest.approx(plain.fit(tau).objective, abs=1e-5)  # a float near 1e9 has steps of 1e-7
     wild = np.where(y == y.max(), 1e15, y)
@@ -80,9 +85,9 @@ def test_with_no_terms_the_fit_is_the_sample_quantile():
 def test_standard_errors_approach_the_theory_in_any_units():
     x, noise = np.random.default_rng(3).normal(size=(2, 40_000))
     theory = np.sqrt(0.25 * 0.75 / len(x)) / stats.norm.pdf(stats.norm.ppf(0.25))
-    errors = Regression(x[None], x + noise).standard_errors(0.25)
+    errors = standard_errors(Regression(x[None], x + noise), 0.25)
     assert errors == pytest.approx([theory, theory], rel=0.06)
-    assert Regression(x[None], (x + noise) * 1e-9).standard_errors(0.25) * 1e9 == pytest.approx(errors, rel=1e-6)
+    assert standard_errors(Regression(x[None], (x + noise) * 1e-9), 0.25) * 1e9 == pytest.approx(errors, rel=1e-6)
 
 
 def test_a_constant_response_has_a_fit_and_no_standard_errors():
@@ -120,6 +125,6 @@ def test_a_guess_does_not_change_the_optimum(noise):
 
 def test_a_level_of_one_row_costs_only_its_own_standard_error():
     x, noise = np.random.default_rng(0).normal(size=(2, 400))
-    with_it = Regression(np.array([x, np.arange(400) == 0]), x + noise).standard_errors(0.5)
-    without = Regression(x[None, 1:], (x + noise)[1:]).standard_errors(0.5)
+    with_it = standard_errors(Regression(np.array([x, np.arange(400) == 0]), x + noise), 0.5)
+    without = standard_errors(Regression(x[None, 1:], (x + noise)[1:]), 0.5)
     assert np.isnan(with_it[2]) and with_it[:2] == pytest.approx(without, rel=0.01)

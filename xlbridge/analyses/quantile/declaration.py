@@ -91,7 +91,7 @@ _RESPONSE = replace(RESPONSE, help=f"{RESPONSE.help} It is needed; leave it out 
 _DATASET = Option("dataset", TABLE, None, "The table with its headers: a row a case, a column a variable.", True)
 _NEW_ROWS = Option("new_rows", TABLE, None, "The rows to predict, with their headers.", True)
 _COMMON = (RESPONSE, TAU, PREDICTORS, CATEGORIES)
-_ASKED = (*_COMMON, PREDICT, RESAMPLES)
+_ASKED = (*_COMMON, PREDICT, RESAMPLES, CLUSTER)
 
 SCHEMA = Schema("cases", say("the column of numbers to explain"), ("label", "response", "cluster"), "predictor")
 
@@ -135,7 +135,7 @@ QUANTILE = Analysis(
         ),
         Button(
             "Quantile regression",
-            "Fit a linear model of each quantile, with standard errors.",
+            "Fit a linear model of each quantile, with 95% intervals.",
             "ChartTrendline",
             _ASKED,
             {"model": "linear"},

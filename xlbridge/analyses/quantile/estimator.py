@@ -29,6 +29,7 @@ class QuantileTreeRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc
     if given, takes its place.
 
     `X` may have missing values. In a DataFrame, text columns are categories, and names and ids are left out.
+    Rows that share an ID share a fold. `cluster` names that column, or is "none".
 
     After `fit`, `selected_` has the names of the selected columns (x1, x2 and so on for an array), `support_` marks
     them among all columns, `tree_` is the root of the tree, and `notes_` says what was left out.
@@ -41,12 +42,14 @@ class QuantileTreeRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc
         se_rule: float = SE_RULE.default,
         seed: int = SEED.default,
         random_state: int | np.random.RandomState | None = None,
+        cluster: str | None = None,
     ) -> None:
         self.tau = tau
         self.leaves = leaves
         self.se_rule = se_rule
         self.seed = seed
         self.random_state = random_state
+        self.cluster = cluster
 
     def fit(self, X: Any, y: Any) -> Self:
         choices = QuantileChoices(
@@ -57,9 +60,8 @@ class QuantileTreeRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc
         X = self._checked(X, reset=True)
         check_consistent_length(X, y)
         frame, response = joined(X, y)
-        data, _ = read(
-            Reader(frame, QUANTILE.check({"response": response, "keep_rows": f"1-{len(frame)}"})), checks_size=False
-        )
+        options = QUANTILE.check({"response": response, "keep_rows": f"1-{len(frame)}", "cluster": self.cluster})
+        data, _ = read(Reader(frame, options), checks_size=False)
         result = QuantileResult(data, choices)
         self.tree_ = result.models[0].tree if leaves == "linear" else result.selectors[0]
         self.variables_, self.notes_ = data.variables, result.notes

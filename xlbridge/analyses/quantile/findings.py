@@ -147,7 +147,7 @@ def _of_trees(result: QuantileResult) -> str:
         )
     if not any(result.supported):
         return say(
-            "No variable has a stable effect on {response}: what the trees select may be chance, or stand in for "
+            "No variable shows a stable effect on {response}: what the trees select may be chance, or stand in for "
             "a related variable.",
             response=response,
         )

@@ -22,11 +22,14 @@ from xlbridge.tables.table import Table
 
 _ROLE = "cluster"
 _FEWEST_GROUPS = 5
+_FEWEST_IN_PANEL = 10
 _MANY_GROUPS = 30
 _REPEATS = 0.05  # a smaller share of the rows may be slips
 _PAIRS_SEEN = 300
 _FEWEST_CHANCES = 8  # so many pairs of rows would differ in a trait, if it were none
 _MOST_UNHINTED = 30
+_MOST_TIMES = 100
+_TIMES = (types.NUMBER, types.DATE)
 
 
 def with_cluster(table: Table, labels: Collection[Column], clues: Clues) -> Table:
@@ -42,7 +45,7 @@ def with_cluster(table: Table, labels: Collection[Column], clues: Clues) -> Tabl
     found = []
     for column in possible:
         groups = _Groups(table, column)
-        if column not in plain and (reason := _reason(groups, column in labels)):
+        if column not in plain and (reason := _reason(groups, column in labels) or _as_panel(groups, response)):
             found.append((groups, reason))
     if not found:
         return table
@@ -129,6 +132,33 @@ class _Groups:
         rises = steps[np.abs(steps) > 0] > 0
         return bool(np.count_nonzero(rises[1:] != rises[:-1]) > len(steps) / 4)
 
+    def occasions(self) -> Column | None:
+        """A column of a few times, each of which most groups have, and none twice: the weeks of a weekly weighing."""
+        for other in self.table.columns:
+            if self.table.role(other) == "response" or self.table.types[other.position] not in _TIMES:
+                continue
+            if other is self.column or len(np.unique(other.cells.numbers[self.rows[:_PAIRS_SEEN]])) > _MOST_TIMES:
+                continue
+            distinct, times = np.unique_inverse(other.cells.numbers[self.rows])
+            is_crossed = len(distinct) < self.count and 2 * len(self.rows) > len(distinct) * self.count
+            if is_crossed and len(np.unique(self.codes * len(distinct) + times)) == len(self.rows):
+                return other
+        return None
+
+    def is_numbering(self) -> bool:
+        """Whether the values run 1, 2, 3 and so on, with few gaps."""
+        numbers = self.column.cells.numbers[self.rows]
+        return bool(numbers.min() == 1 and numbers.max() <= 1.2 * self.count)
+
+    def is_jagged(self, response: Column) -> bool:
+        """Whether groups with neighbouring numbers respond no more alike than others do, as they would to a dose."""
+        is_known = response.cells.kinds[self.rows] == NUMBER
+        numbers, codes = np.unique_inverse(self.column.cells.numbers[self.rows[is_known]])
+        if len(numbers) < _FEWEST_GROUPS:
+            return False
+        means = np.bincount(codes, response.cells.numbers[self.rows[is_known]]) / np.bincount(codes)
+        return bool(np.mean(np.diff(means) ** 2) > means.var())
+
     def dependence(self, response: Column) -> float:
         """By how much the groups widen the variance of the share of rows above the median."""
         numbers = response.cells.numbers[self.rows]
@@ -158,3 +188,22 @@ def _reason(groups: _Groups, is_label: bool) -> str | None:
     return (
         say("its values repeat, and rows that share one also share {trait}", trait=traits[0].title) if traits else None
     )
+
+
+def _as_panel(groups: _Groups, response: Column) -> str | None:
+    """Why the column names things that were measured again and again, if it does, whatever its header."""
+    if groups.count < _FEWEST_IN_PANEL or words.hint(groups.column.name, "occasions"):
+        return None
+    occasions = groups.occasions()
+    if occasions is None or len(groups.rows) < 2 * groups.count:
+        return None
+    is_time = groups.table.types[occasions.position] == types.DATE or words.hint(occasions.name, "occasions")
+    traits = groups.traits()
+    if groups.column.is_text:  # with no trait that could take its credit, it serves well as a category
+        is_id = bool(traits)
+    elif groups.is_jagged(response):
+        is_id = bool(is_time or traits)
+    else:  # as when animals are numbered diet by diet
+        has_classes = any(trait.distinct <= groups.count / 2 for trait in traits)
+        is_id = bool(is_time) and has_classes and groups.is_numbering()
+    return say("each of its values has one row for each {occasion}", occasion=occasions.title) if is_id else None

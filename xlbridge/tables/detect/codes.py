@@ -14,8 +14,10 @@ _MOSTLY = 0.9
 
 
 def code_hint(header: str) -> str | None:
-    """'place' for 'Home ZIP code', and 'thing' for 'Parcel no.'."""
+    """'place' for 'Home ZIP code', 'thing' for 'Parcel no.', and None for 'Price per parcel'."""
     parts = words_of(header)
+    if any(words.meaning("links", part) for part in parts):
+        return None
     endings = ["".join(parts[-size:]) for size in (3, 2, 1)]
     if parts and not parts[-1].isascii():
         endings += [parts[-1][-4:], parts[-1][-3:], parts[-1][-2:]]
