@@ -118,7 +118,7 @@ def test_the_cluster_can_be_named_or_refused():
     refused = linear(table, cluster="none")
     assert refused.settings["cluster"] is None and refused.coefficients.se[1] < linear(table).coefficients.se[1]
     assert "'site'" in " ".join(QuantileTreeRegressor(cluster="site").fit(table.drop(columns="y"), table.y).notes_)
-    for wrong, words in {"noise2": "too few groups", "y": "cannot both", "sight": "no column is headed"}.items():
+    for wrong, words in {"noise2": "too few groups", "y": "cannot both", "sight": "No column is headed"}.items():
         with pytest.raises(InputError, match=words):
             linear(table, cluster=wrong)
 
@@ -152,7 +152,7 @@ def test_the_finding_lists_variables_by_importance(model):
         ("郵便番号", 1000001 + np.arange(200) % 8 * 1000, 7),
         ("Parcel", 526301100 + np.arange(200) * 7919 % 100003, 0),
         ("Parcel area", 10001 + np.arange(200) * 7919 % 80003, 1),
-        ("Lines of code", 10001 + np.arange(200) * 7919 % 80003, 1),
+        ("Lines of code", 10001 + np.arange(200) % 190 * 7919 % 80003, 1),
     ],
 )
 def test_a_code_is_not_a_quantity(header, values, terms):
