@@ -102,6 +102,24 @@ def few_rows(random):
     return noises(random, 25, 4) | {"y": random.exponential(size=25)}
 
 
+def days(random, memory=0.8, effect=0.0):
+    """A day keeps a share of the day before, in each column. With all of it, they are random walks."""
+    series = random.normal(size=(4, 240))
+    for day in range(1, 240):
+        series[:, day] += memory * series[:, day - 1]
+    columns = {"noise0": series[0], "noise1": series[1], "real" if effect else "noise2": series[2]}
+    dates = (np.datetime64("2024-01-01") + np.arange(240)).astype(str)
+    return {"Date": dates} | columns | {"y": series[3] + effect * series[2]}
+
+
+def wandering_days(random):
+    return days(random, 1.0)
+
+
+def days_and_effect(random):
+    return days(random, effect=1.5)
+
+
 def people_and_effect(random):
     return people(random, effect=1.0)
 
@@ -208,6 +226,8 @@ _IDLE_COLUMNS = [
     (unnamed_people, "50 people, whose ID's header gives no hint"),
     (weighed_animals, "20 numbered animals on 4 equal diets, weighed 8 times"),
     (pupils_in_schools, "20 schools of 5 pupils with 2 rows each"),
+    (days, "240 days, each keeping 0.8 of the last"),
+    (wandering_days, "240 days of random walks"),
     (rare_flag, "long-tailed salaries, and a flag on 4 rows"),
     (mostly_zero, "a response that is 0 in 60% of rows"),
     (few_rows, "25 skewed rows"),
@@ -222,6 +242,8 @@ SCENARIOS = [
     scenario(MOVES_REALLY, tied_counts, "tied counts", True),
     scenario(MOVES_REALLY, rare_baseline, "a level adds 1 SD, and the baseline has 2 rows", True),
     scenario(MOVES_REALLY, people_and_effect, "50 people, and a slope of 1 SD", True),
+    scenario(MOVES_REALLY, days_and_effect, "240 related days, and a slope of 1.5 SD", True),
+    scenario(MATTERS_REALLY, days_and_effect, "240 related days, and a slope of 1.5 SD", True),
     scenario(MATTERS_REALLY, line, "a slope of 1 SD, 200 rows", True),
     scenario(MATTERS_REALLY, many_columns, "1 real column and 30 of noise, heavy tails", True),
     scenario(MATTERS_REALLY, people_and_effect, "50 people, and a slope of 1 SD", True),

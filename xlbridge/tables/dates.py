@@ -96,6 +96,14 @@ def in_time_order(column: "Column") -> Array | None:
     return ranks[0][codes] if ranks and (ranks[0] == ranks[-1]).all() else None
 
 
+def places_in_time(column: "Column") -> Array:
+    """Each row's place among the column's different times, from 0. It is -1 for a row whose place is unknown."""
+    places, filled = np.full(len(column.cells), -1), np.flatnonzero(column.cells.kinds >= NUMBER)
+    if (times := in_time_order(column.keep(filled))) is not None:
+        places[filled] = np.unique_inverse(times)[1]
+    return places
+
+
 def as_date(number: float) -> str:
     moment = _DAY_ZERO + timedelta(seconds=round(number * _DAY.total_seconds()))
     return moment.isoformat(" ").removesuffix(":00").removesuffix(" 00:00")

@@ -88,6 +88,7 @@ class Reading:
     groups_are: Entry | None = None
     sheets_are: Entry | None = None
     missing: Entry | None = None
+    time: Entry | None = None
     columns: tuple[ColumnEntry, ...] = ()
     rows_left_out: tuple[RowEntry, ...] = ()
     ends: tuple[Ends, ...] = ()

@@ -14,6 +14,7 @@ from xlbridge.tables.column import Column
 from xlbridge.tables.detect import words
 from xlbridge.tables.detect.codes import code_hint
 from xlbridge.tables.detect.columns import FEW, LABELS, label_hint
+from xlbridge.tables.detect.drift import with_drift
 from xlbridge.tables.names import family, words_of
 from xlbridge.tables.overrides import only_one
 from xlbridge.tables.reading import LEFT_OUT, Entry
@@ -48,7 +49,7 @@ def with_cluster(table: Table, labels: Collection[Column], clues: Clues) -> Tabl
         if column not in plain and (reason := _reason(groups, column in labels) or _as_panel(groups, response)):
             found.append((groups, reason))
     if not found:
-        return table
+        return with_drift(table, response)
     best, reason = max(found, key=lambda each: each[0].dependence(response))
     table = table.assign([best.column], _ROLE, reason)
     return table.ignoring((groups.column for groups, _ in found if _hint(groups.column) == "id"), LABELS)

@@ -6,6 +6,7 @@ from itertools import compress
 import numpy as np
 
 from xlbridge.analyses.quantile.input.cases import Cases, with_empty_rows
+from xlbridge.analyses.quantile.input.clusters import clustered
 from xlbridge.analyses.quantile.input.variables import (
     MISSING,
     MOST_LEVELS,
@@ -20,19 +21,17 @@ from xlbridge.analyses.quantile.maths.linear import independent
 from xlbridge.analyses.quantile.maths.predictors import Predictors
 from xlbridge.analyses.shared.reader import Reader
 from xlbridge.core.arrays import Array
-from xlbridge.core.messages import Setting, say, say_counted, say_later
+from xlbridge.core.messages import say, say_counted, say_later
 from xlbridge.core.text import listed, quoted
 from xlbridge.tables import column_types
 from xlbridge.tables.addresses import Origin
-from xlbridge.tables.cells import EMPTY, NO_ANSWER, NUMBER, TEXT, label_key
+from xlbridge.tables.cells import EMPTY, NUMBER, TEXT, label_key
 from xlbridge.tables.column import Column
-from xlbridge.tables.labels import Labels
 from xlbridge.tables.reading import Reading
 from xlbridge.tables.table import Table
 from xlbridge.tables.units import unit_of
 
 MOST_PREDICTORS = 1000
-FEWEST_CLUSTERS = 5
 COLLINEAR = say("collinear, since earlier columns give them exactly")
 
 
@@ -41,7 +40,7 @@ class Observations:
     """`response` and `predictors` hold the rows that are fitted, and `cases` all rows of the table.
 
     The table itself is not kept, as its cells take more memory than any model. `first_row` is the sheet's row of the
-    first case. `clusters` numbers the groups of fitted rows that share a value of the column `cluster_name`.
+    first case. `clusters` numbers the groups of fitted rows that belong together by the column `cluster_name`.
     """
 
     origin: Origin
@@ -100,9 +99,9 @@ def observe(reader: Reader, table: Table, is_linear: bool) -> Observations:
     if not is_kept.all():
         everyone = Predictors(everyone.values[is_kept], tuple(compress(everyone.levels, is_kept)))
     fitted = everyone if is_used.all() else everyone.keep(np.flatnonzero(is_used))
-    cluster, kept = table.find("cluster"), tuple(compress(variables, is_kept))
-    cases = with_empty_rows(Cases(everyone, table.find("label") or cluster, observed), table)
-    clusters = _clusters(cluster.keep(rows), notes) if cluster else None
+    kept = tuple(compress(variables, is_kept))
+    cases = with_empty_rows(Cases(everyone, table.find("label") or table.find("cluster"), observed), table)
+    cluster, clusters = clustered(table, rows, notes)
     first_row = 2 if table.header is None else int(table.rows[0]) + 1  # a DataFrame is taken to stand at A1
     reading, on_the_reading = reader.finish({"response": [names[response]], "predictor": [each.name for each in kept]})
     return Observations(
@@ -115,35 +114,9 @@ def observe(reader: Reader, table: Table, is_linear: bool) -> Observations:
         fitted,
         cases,
         on_the_reading + notes,
-        names[cluster] if cluster else None,
+        names.get(cluster, cluster.name) if cluster else None,
         clusters,
     )
-
-
-def _clusters(column: Column, notes: list[str]) -> Array:
-    """A row with no ID is a cluster of its own."""
-    column.refuse_error_cells()
-    codes = Labels.of_factorised(*column.factorised).codes
-    codes = np.where(column.cells.kinds <= NO_ANSWER, -1 - np.arange(len(codes)), codes)
-    clusters = np.unique_inverse(codes)[1]
-    if (count := int(clusters.max()) + 1) < FEWEST_CLUSTERS:
-        problem = say(
-            "{title} parts the rows into too few groups to judge chance by: {count}, where {fewest} are needed",
-            title=column.title,
-            count=count,
-            fewest=FEWEST_CLUSTERS,
-        )
-        raise column.origin.error(problem, say("give {setting}", setting=Setting("cluster", "none")))
-    notes.append(
-        say(
-            "Rows that share a value of {title} count as one of {count:,} groups, in the errors and when rows are held "
-            "out. If they are unrelated, give {setting}.",
-            title=column.title,
-            count=count,
-            setting=Setting("cluster", "none"),
-        )
-    )
-    return np.asarray(clusters)
 
 
 def _response(column: Column, kind: str) -> Array:
