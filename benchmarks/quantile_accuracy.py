@@ -108,7 +108,7 @@ def leaf_coverage(runs=200):
     row("Intervals of a tree's leaves that hold the true slope", f"{np.mean(holds):.1%}", "93%", np.mean(holds) >= 0.93)
 
 
-def shuffled_teams(folder, runs=200):
+def shuffled_levels(folder, runs=200):
     data, claims, holds = pd.read_csv(folder / "kbo_batters.csv"), [], []
     levels = studies.letters(np.repeat(np.arange(4), [len(data) - 16, 8, 5, 3]))
     for seed in range(runs):
@@ -127,7 +127,7 @@ def main():
         hitters(Path(reference, "quantile"), range(6))
         hitters(Path(reference, "quantile"), range(6, 18))
         hitters_linear(Path(reference, "quantile"))
-        shuffled_teams(Path(reference, "quantile"))
+        shuffled_levels(Path(reference, "quantile"))
     coverage()
     leaf_coverage()
     pure_noise()

@@ -97,6 +97,7 @@ def test_the_rows_of_a_cluster_share_a_fold():
         (studies.unnamed_people, "noise key"),
         (studies.weighed_animals, "noise rat"),
         (studies.pupils_in_schools, "School ID"),
+        (studies.days, "Date"),
         (studies.rare_levels, None),
         (studies.five_points, None),
     ],
@@ -110,6 +111,16 @@ def test_the_factors_of_an_experiment_are_no_ids():
     y = dose + day + np.random.default_rng(0).normal(size=90)
     for table in ({"dose": dose, "square": dose**2}, {"shop": studies.letters(dose)}):
         assert linear(table | {"Day": day, "y": y}).settings["cluster"] is None
+
+
+def test_only_dates_whose_neighbours_are_alike_make_stretches_of_time():
+    table = study(studies.days).sample(frac=1, random_state=0)
+    table.iloc[0, 0] = None
+    result = linear(table)
+    assert result.reading.time.value == "Date" and "Date" in result.settings["predictors"]
+    assert result.coefficients.se[2] > linear(table, cluster="none").coefficients.se[2]
+    trend = study(studies.days, 0.0).assign(y=lambda own: own.y + own.index / 20).sort_values("y")
+    assert linear(trend).settings["cluster"] is None
 
 
 def test_the_cluster_can_be_named_or_refused():

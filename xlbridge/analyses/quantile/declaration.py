@@ -83,7 +83,7 @@ CLUSTER = Option(
     TEXT,
     None,
     "The header of the column that says which rows belong together, such as a person's ID, or none. "
-    "Without it, an ID that repeats.",
+    "Without it, an ID that repeats, or stretches of time whose rows are alike.",
 )
 
 # The command reads the table before it asks for the response, so that it can list the columns to choose from.

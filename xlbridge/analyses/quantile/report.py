@@ -46,7 +46,7 @@ def _settings(result: QuantileResult) -> dict[str, str | None]:
             "Linear quantile regression, with sandwich (nid) standard errors, and intervals checked by sign tests"
         )
     if choices.resamples:
-        resamples = say("{n:,}, with seed {seed}", n=choices.resamples, seed=choices.seed)
+        resamples = say("{n:,}, with seed {seed}", n=result.fold_count, seed=choices.seed)
     else:
         resamples = say("None, with seed {seed}", seed=choices.seed)
     return {
@@ -222,7 +222,7 @@ def _coefficients(result: QuantileResult) -> Topic:
     )
     return Topic(
         say("Quantile coefficients"),
-        say("each model's standard errors"),
+        say("each model's intervals"),
         findings.of_leaves(result),
         [Table(fields, 3)],
         terms,

@@ -78,7 +78,8 @@ class QuantileResult(Result):
     def __init__(self, data: Observations, choices: QuantileChoices, new_rows: Table | None = None) -> None:
         self.data, self.choices, self.new_rows = data, choices, new_rows
         self.is_tree = choices.model == "tree"
-        countdown = Countdown(len(choices.taus), choices.resamples)
+        self.fold_count = min(choices.resamples, cluster_count(len(data.response), data.clusters))
+        countdown = Countdown(len(choices.taus), self.fold_count)
         jobs = choices.jobs if choices.resamples else 1  # so a formula starts no process
         self._stages = Stages(
             data.predictors, data.response, data.clusters, choices.se_rule, choices.seed, countdown.advance, jobs
@@ -190,7 +191,7 @@ class QuantileResult(Result):
     @cached_property
     def _folds(self) -> Folds:
         data, choices = self.data, self.choices
-        return Folds(data.predictors, data.response, choices.taus, choices.resamples, choices.seed, data.clusters)
+        return Folds(data.predictors, data.response, choices.taus, self.fold_count, choices.seed, data.clusters)
 
     @cached_property
     def _resampled_trees(self) -> Resampled:

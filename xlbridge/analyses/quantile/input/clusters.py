@@ -11,7 +11,7 @@ from xlbridge.tables.labels import Labels
 from xlbridge.tables.table import Table
 
 FEWEST_CLUSTERS = 5
-_STRETCHES = 12
+_STRETCHES = 8  # more would be too alike where the columns wander, as prices do
 
 
 def clustered(table: Table, rows: Array | slice, notes: list[str]) -> tuple[Column | None, Array | None]:

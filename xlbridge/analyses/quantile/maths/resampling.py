@@ -6,7 +6,6 @@ from itertools import product
 
 import numpy as np
 
-from xlbridge.analyses.quantile.maths.clusters import cluster_count
 from xlbridge.analyses.quantile.maths.importance import Shuffler
 from xlbridge.analyses.quantile.maths.loss import check_loss, sample_quantile
 from xlbridge.analyses.quantile.maths.models import LeafFitter, all_terms
@@ -55,7 +54,7 @@ class Folds:
         clusters: Array | None,
     ) -> None:
         self._predictors, self._response, self._taus = predictors, response, taus
-        self.count = min(count, cluster_count(len(response), clusters))
+        self.count = count
         self._folds = fold_numbers(len(response), self.count, seed, clusters)
 
     def constant(self) -> HeldOut:
