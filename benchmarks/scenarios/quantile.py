@@ -8,7 +8,6 @@ import numpy as np
 import xlbridge
 from benchmarks.scenarios import Scenario
 
-_SEEDS = {"linear": (200, 5), "tree": (30, 1)}
 
 
 def noises(random, rows, count):
@@ -196,7 +195,10 @@ def scenario(claim, study, description, is_true=False, bound=None, **options):
         options["resamples"] = 0  # they take most of the time, and have no part in these sentences
     run = partial(says, pattern, study, options | {"model": model})
     bound = bound or (0.8 if is_true else 0.07)
-    return Scenario(sentence, description, is_true, run, bound, *_SEEDS[model])
+    if model == "linear":
+        return Scenario(sentence, description, is_true, run, bound, 200, 8)
+    quick_seeds = 4 if study in (pure_noise, people, line, step) else 0
+    return Scenario(sentence, description, is_true, run, bound, 30, quick_seeds)
 
 
 MOVES = ("Linear: y moves with a column of noise", "noise", "linear")

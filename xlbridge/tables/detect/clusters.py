@@ -100,7 +100,7 @@ class _Groups:
         values = cells.numbers if cells.is_plain else self.column.factorised[0]
         return np.asarray(np.unique_inverse(values[self.rows])[1])
 
-    @property
+    @cached_property
     def count(self) -> int:
         return int(self.codes.max(initial=-1)) + 1
 
@@ -135,12 +135,17 @@ class _Groups:
 
     def occasions(self) -> Column | None:
         """A column of a few times, each of which most groups have, and none twice: the weeks of a weekly weighing."""
+        sizes = np.bincount(self.codes)
+        if not 2 <= sizes.mean() <= sizes.max() <= min(_MOST_TIMES, self.count - 1):
+            return None
+        largest = self.rows[self.codes == sizes.argmax()]
         for other in self.table.columns:
             if self.table.role(other) == "response" or self.table.types[other.position] not in _TIMES:
                 continue
-            if other is self.column or len(np.unique(other.cells.numbers[self.rows[:_PAIRS_SEEN]])) > _MOST_TIMES:
+            values = other.cells.numbers if other.cells.is_plain else other.factorised[0]
+            if len(np.unique(values[largest])) < len(largest):
                 continue
-            distinct, times = np.unique_inverse(other.cells.numbers[self.rows])
+            distinct, times = np.unique_inverse(values[self.rows])
             is_crossed = len(distinct) < self.count and 2 * len(self.rows) > len(distinct) * self.count
             if is_crossed and len(np.unique(self.codes * len(distinct) + times)) == len(self.rows):
                 return other
@@ -196,7 +201,7 @@ def _as_panel(groups: _Groups, response: Column) -> str | None:
     if groups.count < _FEWEST_IN_PANEL or words.hint(groups.column.name, "occasions"):
         return None
     occasions = groups.occasions()
-    if occasions is None or len(groups.rows) < 2 * groups.count:
+    if occasions is None:
         return None
     is_time = groups.table.types[occasions.position] == types.DATE or words.hint(occasions.name, "occasions")
     traits = groups.traits()
