@@ -9,7 +9,6 @@ import xlbridge
 from benchmarks.scenarios import Scenario
 
 
-
 def noises(random, rows, count):
     return {f"noise{at}": random.normal(size=rows) for at in range(count)}
 

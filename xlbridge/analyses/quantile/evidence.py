@@ -11,6 +11,7 @@ from xlbridge.core.arrays import Array
 
 MISS = 0.05
 STABLE_SHARE = 0.5
+_TRIFLE = 0.01  # of the loss; between models that are nearly one, a smaller gap comes from the folds themselves
 
 
 class Verdict(Enum):
@@ -27,9 +28,10 @@ def verdicts(losses: Array, rival_losses: Array, clusters: Array | None) -> list
     """At each quantile, how a model's held-out losses compare with a rival's."""
     chance, found = MISS / 2 / len(losses), []
     for own, rival in zip(losses, rival_losses, strict=True):
-        if is_above_zero(rival - own, clusters, chance):
+        trifle = _TRIFLE * rival.mean()
+        if is_above_zero(rival - own - trifle, clusters, chance):
             found.append(Verdict.BETTER)
-        elif is_above_zero(own - rival, clusters, chance):
+        elif is_above_zero(own - rival - trifle, clusters, chance):
             found.append(Verdict.WORSE)
         else:
             found.append(Verdict.UNCLEAR)
