@@ -1,4 +1,4 @@
-"""The graph of the prerequisites."""
+"""The graph of the prerequisites, and the chart of the components' difficulty."""
 
 from xlbridge.analyses.prereq.input.curriculum import REVERSED
 from xlbridge.analyses.prereq.maths import graphs
@@ -8,7 +8,9 @@ from xlbridge.core.messages import say, say_counted, sentences
 from xlbridge.core.text import listed
 from xlbridge.report import palette
 from xlbridge.report.graph import Arrow, Graph, Stroke
-from xlbridge.report.model import Block, Text
+from xlbridge.report.model import Block, Chart, Field, Series, Text
+
+_MOST_BARS = 30
 
 
 def graph(result: PrerequisitesResult) -> list[Block]:
@@ -17,7 +19,7 @@ def graph(result: PrerequisitesResult) -> list[Block]:
     is_joined = (shown | shown.T)[components].sum(axis=1) > 0
     nodes = components[is_joined].tolist()
     arrows, strokes = [], _strokes(bool(result.tiers))
-    for edge in (edge for edge in result.found if shown[edge.before, edge.after]):
+    for edge in (edge for edge in result.prerequisites if shown[edge.before, edge.after]):
         is_firm = edge.tier == CONFIRMED if result.tiers else edge.method == "BOTH"
         is_reversed = result.expert is not None and result.expert.status(edge.before, edge.after) == REVERSED
         stroke = strokes[is_firm, is_reversed]
@@ -35,6 +37,12 @@ def graph(result: PrerequisitesResult) -> list[Block]:
     if apart := [result.study.names[at] for at in components[~is_joined]]:
         asides.append(say("Joined to nothing: {components}.", components=listed(apart, 12)))
     return [drawn, Text(sentences(asides), "aside")]
+
+
+def difficulty(names: Field, mastery: Field) -> Chart:
+    series = [Series(mastery, palette.MUTED, None)]
+    title = say("The components, from the most mastered to the least")
+    return Chart("bars", title, names, series, names.header, mastery.header, "0%", (0, 1), 0.2, _MOST_BARS)
 
 
 def _strokes(is_tiered: bool) -> dict[tuple[bool, bool], Stroke]:

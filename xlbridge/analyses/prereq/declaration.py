@@ -76,7 +76,7 @@ ANSWERS = Option(
     required=True,
 )
 
-_ROLES = ("student", "name", "kc", "correct", "item", "attempt", "max", "moment", "class")
+_ROLES = ("student", "name", "kc", "correct", "item", "attempt", "max", "moment", "class", "version", "group")
 SCHEMA = Schema("classroom", say("students' answers"), _ROLES, "item")
 
 PREREQ = Analysis(

@@ -4,16 +4,23 @@ from collections import Counter
 
 import numpy as np
 
-from xlbridge.analyses.prereq.input.curriculum import ADDED, REVERSED, SUPPORTED, UNSUPPORTED, UNTESTED
+from xlbridge.analyses.prereq import doubts
+from xlbridge.analyses.prereq.input.curriculum import (
+    ADDED,
+    FEW_ITEMS,
+    FEW_STUDENTS,
+    NO_VERDICT,
+    REVERSED,
+    SUPPORTED,
+    UNSUPPORTED,
+    UNTESTED,
+)
 from xlbridge.analyses.prereq.maths.edges import CONFIRMED
+from xlbridge.analyses.prereq.maths.tiered import ENOUGH_ITEMS
 from xlbridge.analyses.prereq.result import PrerequisitesResult
 from xlbridge.core.arrays import Columns
 from xlbridge.core.messages import Setting, say, say_counted, sentences
 from xlbridge.core.text import listed, one_line, quoted
-
-# Below these, simulated tests seldom confirm all of their prerequisites.
-_ENOUGH_STUDENTS = 300
-_ENOUGH_ITEMS = 3
 
 
 def overall(result: PrerequisitesResult) -> str:
@@ -30,9 +37,9 @@ def notes(result: PrerequisitesResult) -> list[str]:
                 setting=Setting("method", "tiered"),
             )
         )
-    elif not _confirmed(result):
-        said += _why_nothing(result)
-    if dropped := len(result.found) - int(result.acyclic.sum()):
+    else:
+        said += _on_groups(result) + ([] if _confirmed(result) else _why_nothing(result))
+    if dropped := len(result.prerequisites) - int(result.acyclic.sum()):
         said.append(
             say_counted(
                 "The order and the graph leave out {n:,} prerequisite that would close a circle.",
@@ -66,7 +73,7 @@ def _first(result: PrerequisitesResult) -> str:
 
 def _tiers(result: PrerequisitesResult) -> str:
     confirmed, scope = _confirmed(result), _scope(result)
-    hints = len(result.found) - confirmed
+    hints = len(result.prerequisites) - confirmed
     if confirmed:
         found = say_counted(
             "With {data}, the answers confirm {n:,} prerequisite: {first}.",
@@ -84,7 +91,12 @@ def _tiers(result: PrerequisitesResult) -> str:
     else:
         nothing = say("With {data}, no prerequisite can be confirmed.", data=scope)
     if not hints:
-        return sentences([nothing, say("None is suggested either.")])
+        ordered = say_counted(
+            "{n:,} pair is ordered by difficulty, which is no advice on what to teach first.",
+            "{n:,} pairs are ordered by difficulty, which is no advice on what to teach first.",
+            len(result.found),
+        )
+        return sentences([nothing, say("None is suggested either."), ordered if result.found else ""])
     suggested = say_counted(
         "The answers suggest {n:,} hint, such as {first}.",
         "The answers suggest {n:,} hints, such as {first}.",
@@ -112,10 +124,14 @@ def of_curriculum(result: PrerequisitesResult) -> str:
     """Empty if there is no curriculum."""
     if not result.expert:
         return ""
-    total, judged = _prerequisites(len(result.expert.pairs)), _verdicts(result)
+    verdicts = Counter(result.columns("curriculum")["verdict"].tolist())
+    total, judged = _prerequisites(len(result.expert.pairs)), _verdicts(verdicts)
     added = int((result.columns("edges")["curriculum"] == ADDED).sum())
     adds = say("it adds {n}", n=added) if added else say("it adds none")
-    if _confirmed(result) or not result.found:
+    is_judged = any(verdicts[each] for each in (SUPPORTED, REVERSED, UNSUPPORTED))
+    if not is_judged and not added:
+        opening = say("The data gives no verdict on the curriculum's {prerequisites}.", prerequisites=total)
+    elif _confirmed(result) or not result.prerequisites:
         opening = say(
             "Of the curriculum's {prerequisites}, the data {verdicts}; {adds}.",
             prerequisites=total,
@@ -130,7 +146,8 @@ def of_curriculum(result: PrerequisitesResult) -> str:
             adds=adds,
         )
     reach, listed_edges = result.expert.reach, result.expert.edges
-    indirect = sum(reach[j, i] and not (listed_edges[j, i] or reach[i, j]) for i, j, *_ in result.found)
+    indirect = sum(reach[j, i] and not (listed_edges[j, i] or reach[i, j]) for i, j, *_ in result.prerequisites)
+    opening = sentences([opening, *_undecided(verdicts)])
     if not indirect:
         return opening
     also = say_counted(
@@ -141,23 +158,38 @@ def of_curriculum(result: PrerequisitesResult) -> str:
     return sentences([opening, also])
 
 
-def _verdicts(result: PrerequisitesResult) -> str:
+def _undecided(verdicts: Counter[str]) -> list[str]:
+    said = {
+        FEW_STUDENTS: say("For {n:,}, there are too few students to tell.", n=verdicts[FEW_STUDENTS]),
+        FEW_ITEMS: say("For {n:,}, there are too few items to tell.", n=verdicts[FEW_ITEMS]),
+        NO_VERDICT: say("For {n:,}, ability or the like would give the same answers.", n=verdicts[NO_VERDICT]),
+    }
+    return [sentence for verdict, sentence in said.items() if verdicts[verdict]]
+
+
+def _verdicts(verdicts: Counter[str]) -> str:
     """'supports 4, reverses 1 and cannot test 2'."""
-    verdicts = Counter(result.columns("curriculum")["verdict"].tolist())
-    clauses = [say("supports {n}", n=verdicts[SUPPORTED]) if verdicts[SUPPORTED] else say("supports none")]
+    clauses = [say("supports {n}", n=verdicts[SUPPORTED])] if verdicts[SUPPORTED] else []
     if verdicts[REVERSED]:
         clauses.append(say("reverses {n:,}", n=verdicts[REVERSED]))
     if verdicts[UNSUPPORTED]:
         clauses.append(say("does not support {n:,}", n=verdicts[UNSUPPORTED]))
     if verdicts[UNTESTED]:
         clauses.append(say("cannot test {n:,}", n=verdicts[UNTESTED]))
+    if undecided := sum(verdicts[each] for each in (FEW_STUDENTS, FEW_ITEMS, NO_VERDICT)):
+        clauses.append(say("leaves {n:,} open", n=undecided))
     return listed(clauses)
 
 
-def of_order(order: Columns) -> str:
+def of_order(result: PrerequisitesResult) -> str:
+    order = result.columns("order")
     depth, first = int(order["level"].max()), listed(order["kc"][order["level"] == 1].tolist())
     if depth == 1:
-        return say("No component has to come before another.")
+        if why := _obstacles(result) if result.tiers else []:
+            return say("The answers give no teaching order: {reasons}.", reasons=listed(why))
+        return say("The answers give no teaching order, as no prerequisite was found.")
+    if not _confirmed(result):
+        return say("Going by hints alone, the components fall into {n} levels: too little to teach by.", n=depth)
     return say("The components fall into {n} levels. Start with {components}.", n=depth, components=first)
 
 
@@ -172,47 +204,56 @@ def of_sweep(sweep: Columns) -> str:
     )
 
 
-def _thin(result: PrerequisitesResult) -> list[str]:
-    """The components with too few answers a student on items that need nothing else."""
-    answers = result.study.answers
-    alone = answers.needs & (answers.needs.sum(axis=1, keepdims=True) == 1)
-    given = np.bincount(answers.item, minlength=len(alone)) @ alone / result.study.students[result.study.tested]
-    return [quoted(result.study.names[at]) for at in result.study.tested[given.round() < _ENOUGH_ITEMS]]
-
-
 def _shortages(result: PrerequisitesResult) -> list[str]:
     """The obstacles that more data would remove."""
-    study = result.study
     said: list[str] = []
-    if np.median(study.students[study.tested]) < _ENOUGH_STUDENTS:
-        said.append(say("too few students took part"))
-    if len(_thin(result)) * 2 >= len(study.tested):
+    if doubts.students(result) < doubts.ENOUGH_STUDENTS:
+        said.append(say("there are too few students to tell"))
+    if doubts.lacks_items(result):
         said.append(say("the components have too few items each"))
     return said
 
 
 def _obstacles(result: PrerequisitesResult) -> list[str]:
+    """In a small class, a rival fits as well whatever the truth is, so that is no reason to give."""
     assert result.tiers
     said = _shortages(result)
+    if doubts.students(result) < doubts.FEWEST_STUDENTS or doubts.lacks_items(result):
+        return said
     if result.tiers.ability_suffices:
         said.append(say("general ability alone explains the answers as well"))
+    elif result.tiers.is_explained.any() and not result.prerequisites:
+        said.append(say("shared talents or unseen groups of students explain the answers as well"))
     return said
 
 
 def _why_nothing(result: PrerequisitesResult) -> list[str]:
-    why = listed(_obstacles(result)) or say(
-        "no component is almost never mastered without another, beyond general ability"
-    )
+    why = listed(_obstacles(result)) or say("no pair shows the pattern of a prerequisite clearly enough")
     nothing = say("Nothing is confirmed, as {reasons}.", reasons=why)
     if not _shortages(result):
         return [nothing]
     needs = [
         say(
-            "Confirming takes about {students} students, and for each component {items} items that need no other.",
-            students=_ENOUGH_STUDENTS,
-            items=_ENOUGH_ITEMS,
+            "Confirming takes about {students} students, and {items} items for each component.",
+            students=doubts.ENOUGH_STUDENTS,
+            items=ENOUGH_ITEMS,
         )
     ]
-    if thin := _thin(result):
+    if thin := [quoted(result.study.names[at]) for at in doubts.thin(result)]:
         needs.append(say("With fewer items: {components}.", components=listed(thin, 10)))
+    if len(thin) == len(result.study.tested) and not result.settings["qmatrix"]:
+        needs.append(say("If several of these belong to one topic, say so with {--qmatrix}."))
     return [nothing, sentences(needs)]
+
+
+def _on_groups(result: PrerequisitesResult) -> list[str]:
+    assert result.tiers
+    titles = [result.study.marked.groups[at] for at in result.tiers.groups]
+    if not titles:
+        return []
+    return [
+        say(
+            "Which components are hard differs by {columns}, so students were compared within those groups.",
+            columns=listed(titles),
+        )
+    ]

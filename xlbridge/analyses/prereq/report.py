@@ -1,10 +1,13 @@
 """The result sheets of prerequisites."""
 
+import numpy as np
+
 from xlbridge.analyses.prereq import charts, findings
 from xlbridge.analyses.prereq.input.curriculum import ADDED, REVERSED, SUPPORTED, UNSUPPORTED
-from xlbridge.analyses.prereq.maths.edges import CONFIRMED, SUGGESTED
+from xlbridge.analyses.prereq.maths.edges import CONFIRMED, ORDERED, SUGGESTED
+from xlbridge.analyses.prereq.maths.shares import MASTERY_MARK
 from xlbridge.analyses.prereq.result import PrerequisitesResult
-from xlbridge.core.arrays import Array, Columns, from_rows
+from xlbridge.core.arrays import Array, Columns, from_rows, text_column
 from xlbridge.core.messages import say, say_counted
 from xlbridge.core.text import with_commas
 from xlbridge.report import formats
@@ -26,11 +29,11 @@ def build(result: PrerequisitesResult) -> Report:
 
 
 def glance(result: PrerequisitesResult) -> list[str]:
-    return lines(_edges(result))
+    return lines(_edges(result) if result.prerequisites or not result.tiers else _difficulty(result))
 
 
 def _edges(result: PrerequisitesResult) -> Table:
-    edges = result.columns("edges")
+    edges = {name: column[: len(result.prerequisites)] for name, column in result.columns("edges").items()}
     fields = [
         *_ends(edges),
         Field(say("Tier"), edges["tier"], colours=_TIERS, key=True),
@@ -48,10 +51,29 @@ def _edges(result: PrerequisitesResult) -> Table:
     return Table(fields)
 
 
+def _difficulty(result: PrerequisitesResult) -> Table:
+    """The components from the most mastered to the least, each with those that it is ordered after."""
+    study, easier = result.study, dict[int, list[str]]()
+    for edge in result.found:
+        if edge.tier == ORDERED:
+            easier.setdefault(edge.after, []).append(study.names[edge.before])
+    components = study.tested[np.argsort(-result.mastery[study.tested], kind="stable")]
+    fields = [
+        Field(say("Component"), text_column(study.names)[components]),
+        Field(say("Mastered by"), result.mastery[components], SHARE, key=True),
+        Field(say("Mean score"), study.mean[components], SHARE),
+    ]
+    if easier:
+        fields.append(
+            Field(say("Harder than"), text_column([", ".join(easier.get(at, ())) or None for at in components]))
+        )
+    return Table(fields)
+
+
 def _settings(result: PrerequisitesResult) -> dict[str, str | None]:
     given = result.settings
     methods = {
-        "tiered": say("Tiered: confirmed and suggested prerequisites"),
+        "tiered": say("Tiered: confirmed and suggested prerequisites, and ordered pairs"),
         "paper": say("The paper's: elastic net, random forest and hidden Markov model"),
         "markov": say("The paper's baseline: elastic net, random forest and Markov model"),
     }
@@ -78,11 +100,23 @@ def _settings(result: PrerequisitesResult) -> dict[str, str | None]:
 
 def _prerequisites(result: PrerequisitesResult) -> Topic:
     terms = (_tiered_terms() if result.tiers else _papers_terms()) | (_curriculum_terms() if result.expert else {})
-    body = [*charts.graph(result), _edges(result)] if result.found else []
-    shown = (
-        terms if body else {name: text for name, text in terms.items() if name in (say("Confirmed"), say("Suggested"))}
-    )
-    return Topic(say("Prerequisites"), "", result.finding, body, shown)
+    body: list[Block] = []
+    if result.prerequisites:
+        body += [*charts.graph(result), _edges(result)]
+    else:
+        terms = {name: text for name, text in terms.items() if name in (say("Confirmed"), say("Suggested"))}
+    has_ordered = len(result.found) > len(result.prerequisites)
+    if result.tiers and (has_ordered or not result.prerequisites):
+        table = _difficulty(result)
+        chart = [] if result.prerequisites else [charts.difficulty(*table.fields[:2])]
+        body += [Text(say("Order of difficulty"), "heading"), *chart, table]
+        terms[say("Mastered by")] = _on_mastery()
+    if has_ordered:
+        terms[say("Harder than")] = say(
+            "The tier 'ordered': fewer students master this component than those named, and they are mostly among "
+            "those who master them. Ability or the like explains that, so it does not say what to teach first."
+        )
+    return Topic(say("Prerequisites"), "", result.finding, body, terms)
 
 
 def _order(result: PrerequisitesResult) -> Topic:
@@ -104,9 +138,9 @@ def _order(result: PrerequisitesResult) -> Topic:
     }
     if result.tiers:
         fields.append(Field(say("Mastered by"), accuracy["mastery"][components], SHARE, colours=ZERO_TO_ONE))
-        terms[say("Mastered by")] = say("The estimated share of the students, allowing for guesses and slips.")
+        terms[say("Mastered by")] = _on_mastery()
     return Topic(
-        say("Teaching order"), say("a teaching order"), findings.of_order(order), [Table(fields, frozen=1)], terms
+        say("Teaching order"), say("a teaching order"), findings.of_order(result), [Table(fields, frozen=1)], terms
     )
 
 
@@ -126,25 +160,31 @@ def _curriculum(result: PrerequisitesResult) -> Topic:
     if SUGGESTED in edges["tier"]:
         caution = say("What is marked 'suggested' is only a hint, and too weak a reason to change the curriculum.")
         body.append(Text(caution, "aside"))
-    body += [
-        *_changes(say("What the data adds"), _rows(edges, edges["curriculum"] == ADDED)),
-        *_changes(say("What the data reverses"), reversals),
-        *_changes(say("What the data does not support"), _rows(own, own["verdict"] == UNSUPPORTED)),
-        *section(
-            say("Each of the curriculum's prerequisites"),
-            [*_ends(own), Field(say("Tier"), own["tier"], colours=_TIERS), verdicts],
-        ),
-        *section(say("How far the two agree"), agreement),
-    ]
+    if result.prerequisites or UNSUPPORTED in own["verdict"]:
+        body += [
+            *_changes(say("What the data adds"), _rows(edges, edges["curriculum"] == ADDED)),
+            *_changes(say("What the data reverses"), reversals),
+            *_changes(say("What the data does not support"), _rows(own, own["verdict"] == UNSUPPORTED)),
+        ]
+    each = [*_ends(own), Field(say("Tier"), own["tier"], colours=_TIERS), verdicts]
+    body += section(say("Each of the curriculum's prerequisites"), each)
+    if result.prerequisites:
+        body += section(say("How far the two agree"), agreement)
     terms: dict[str, str] = {
         say("Adds"): say("The curriculum does not order these two components."),
         say("Reverses"): say("The table has the order in the answers; the curriculum has the opposite."),
-        say("Does not support"): say(
-            "The answers do not show it. That does not disprove it: the test may be too short to tell."
+        say("Does not support"): say("Many students master the later component without the earlier.")
+        if result.tiers
+        else say("The method does not find it. That does not disprove it."),
+        say("Too few to tell"): say("There is too little data to show the prerequisite, or to rule it out."),
+        say("No verdict"): say(
+            "Ability, a shared talent or groups of students would give these answers with or without the prerequisite."
         ),
     }
+    if result.prerequisites:
+        terms |= _score_terms()
     finding = findings.of_curriculum(result)
-    return Topic(say("Curriculum check"), say("the curriculum against the data"), finding, body, terms | _score_terms())
+    return Topic(say("Curriculum check"), say("the curriculum against the data"), finding, body, terms)
 
 
 def _rows(columns: Columns, chosen: Array) -> list[tuple[str, ...]]:
@@ -198,27 +238,32 @@ def _on_exceptions() -> str:
     )
 
 
+def _on_mastery() -> str:
+    return say(
+        "The estimated share of the students, allowing for guesses and slips. With partial credit or under three "
+        "items, the share whose mean mark is at least {mark:.0%}.",
+        mark=MASTERY_MARK,
+    )
+
+
 def _tiered_terms() -> dict[str, str]:
     return {
         say("Confirmed"): say(
-            "Students almost never master the later component without the earlier, beyond what general ability, "
-            "difficulty, guesses and slips explain. It is a pattern in the answers, not proof of a cause."
+            "Students almost never master the later component without the earlier, beyond what ability, shared "
+            "talents, groups of students, guesses and slips explain. It is a pattern in the answers, not proof of a "
+            "cause."
         ),
         say("Suggested"): say(
             "A hint for the teacher: the two go together, and the evidence leans towards this order."
         ),
         say("Evidence"): say(
             "GATE: hardly anyone masters the later one without the earlier. HELP: lacking the earlier one lowers "
-            "the chance. NESTED: those who master the later one mostly master the earlier too, but ability may "
-            "be the reason."
+            "the chance."
         ),
         say("Strength"): say(
             "1 if nobody masters the later component without the earlier, and 0 if the two are unrelated."
         ),
-        say("p-value"): say(
-            "How easily ability and the other prerequisites alone would give such answers. It is 1 throughout if "
-            "general ability explains the whole test as well."
-        ),
+        say("p-value"): say("How easily ability and the other prerequisites alone would give such answers."),
         say("Exceptions"): _on_exceptions(),
     }
 

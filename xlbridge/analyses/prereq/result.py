@@ -8,8 +8,8 @@ import numpy as np
 
 from xlbridge.analyses.prereq.input.curriculum import Curriculum
 from xlbridge.analyses.prereq.input.study import Study
-from xlbridge.analyses.prereq.maths import graphs, tiered
-from xlbridge.analyses.prereq.maths.edges import CONFIRMED, Edge
+from xlbridge.analyses.prereq.maths import graphs, shares, tiered
+from xlbridge.analyses.prereq.maths.edges import CONFIRMED, ORDERED, SUGGESTED, Edge
 from xlbridge.core.arrays import Array
 from xlbridge.core.messages import Setting, say
 from xlbridge.core.results import Result, table
@@ -18,6 +18,7 @@ from xlbridge.tables.reading import Reading
 if TYPE_CHECKING:
     from xlbridge.analyses.prereq.maths.paper import Pipeline
 
+TIERS = CONFIRMED, SUGGESTED, ORDERED
 _FEWEST_FOR_PAPER = 10
 
 
@@ -36,10 +37,14 @@ class PrerequisitesChoices:
 
 
 class PrerequisitesResult(Result):
-    """`papers_study` is `study` with the attempts that the paper counts."""
+    """`papers_study` is `study` with the attempts that the paper counts.
+
+    `found` has the edges of all tiers, and `prerequisites` those that are more than an order of difficulty.
+    """
 
     edges = table(
-        "The prerequisites, the best first. `exceptions` is the share of those passing `after` who fail `before`."
+        "The prerequisites, the best first, and then the pairs that are only `ordered` by difficulty. `exceptions` is "
+        "the share of those passing `after` who fail `before`."
     )
     accuracy = table("Each component's students and mean score; under tiered, also the estimated share who master it.")
     order = table("A teaching order: a component needs only those of lower levels.")
@@ -62,12 +67,13 @@ class PrerequisitesResult(Result):
         notes: list[str],
     ) -> None:
         self.study, self._papers_study, self.expert, self.choices = study, papers_study, expert, choices
-        self.tiers = tiered.find(study.answers, choices.p_value) if choices.method == "tiered" else None
+        self.tiers = tiered.find(study.answers, choices.p_value, self._asked()) if choices.method == "tiered" else None
         if self.tiers:
-            ranked = sorted(self.tiers.edges, key=lambda edge: (edge.tier != CONFIRMED, edge.p_value, -edge.strength))
+            ranked = sorted(self.tiers.edges, key=lambda edge: (TIERS.index(edge.tier), edge.p_value, -edge.strength))
             self.found = study.among_all(ranked)
         else:
             self.found = self.papers_edges(choices.p_value, choices.top, choices.alpha, choices.method == "paper")
+        self.prerequisites = [edge for edge in self.found if edge.tier != ORDERED]
         places = {
             "layout": reading.layout_name,
             "range": reading.place,
@@ -89,7 +95,16 @@ class PrerequisitesResult(Result):
     @cached_property
     def acyclic(self) -> Array:
         """The teaching order's graph. Of a cycle, which only the paper's rule makes, the last edge goes."""
-        return graphs.without_cycles(len(self.study.names), *self.ends)
+        before, after = (each[: len(self.prerequisites)] for each in self.ends)
+        return graphs.without_cycles(len(self.study.names), before, after)
+
+    @cached_property
+    def mastery(self) -> Array:
+        """The share of the students who master each component, under tiered."""
+        found = np.full(len(self.study.names), np.nan)
+        if self.tiers:
+            found[self.study.tested] = shares.mastering(self.study.answers, self.tiers.mastery)
+        return found
 
     @cached_property
     def teaching_order(self) -> tuple[Array, Array]:
@@ -118,6 +133,12 @@ class PrerequisitesResult(Result):
         self, p_value: float, top: float | None, alpha: float, hidden: bool, first: str = "LASSO"
     ) -> list[Edge]:
         return self._papers_study.among_all(self.pipeline.edges(p_value, top, alpha, hidden, first))
+
+    def _asked(self) -> list[tuple[int, int]]:
+        """The curriculum's pairs of tested components, numbered among those."""
+        number = {component: at for at, component in enumerate(self.study.tested.tolist())}
+        pairs = self.expert.pairs if self.expert else []
+        return [(number[before], number[after]) for before, after in pairs if before in number and after in number]
 
     def _settings(self) -> dict[str, Any]:
         choices, marked = self.choices, self.study.marked

@@ -5,10 +5,11 @@ from itertools import product
 
 import numpy as np
 
+from xlbridge.analyses.prereq import doubts
 from xlbridge.analyses.prereq.input.curriculum import ADDED, LISTED, REVERSED, Curriculum
 from xlbridge.analyses.prereq.maths import graphs, markov
-from xlbridge.analyses.prereq.maths.edges import CONFIRMED, SUGGESTED, Edge, as_matrix
-from xlbridge.analyses.prereq.result import PrerequisitesResult
+from xlbridge.analyses.prereq.maths.edges import CONFIRMED, ORDERED, Edge, as_matrix
+from xlbridge.analyses.prereq.result import TIERS, PrerequisitesResult
 from xlbridge.core.arrays import Array, Columns, text_column
 from xlbridge.core.errors import InputError
 from xlbridge.core.messages import say
@@ -37,22 +38,22 @@ def edges_table(result: PrerequisitesResult) -> Columns:
         columns |= {
             "mapped": np.array([each == LISTED for each in status], bool),
             "direction": text_column([{ADDED: None, REVERSED: "reverse"}.get(each, "forward") for each in status]),
-            "curriculum": text_column(status),
+            "curriculum": text_column(
+                [None if edge.tier == ORDERED else each for edge, each in zip(result.found, status, strict=True)]
+            ),
         }
     return columns
 
 
 def accuracy_table(result: PrerequisitesResult) -> Columns:
-    study, mastery = result.study, np.full(len(result.study.names), np.nan)
+    study = result.study
     columns = {
         "kc": text_column(study.names),
         "students": study.students,
         "mean": study.mean,
         "items": study.marked.answers.needs.sum(axis=0),
     }
-    if result.tiers:
-        mastery[study.tested] = result.tiers.mastery
-    return columns | ({"mastery": mastery} if result.tiers else {})
+    return columns | ({"mastery": result.mastery} if result.tiers else {})
 
 
 def order_table(result: PrerequisitesResult) -> Columns:
@@ -63,7 +64,7 @@ def order_table(result: PrerequisitesResult) -> Columns:
 
 
 def evaluation_table(result: PrerequisitesResult) -> Columns:
-    tiers = (CONFIRMED, SUGGESTED, "all") if result.tiers else ("all",)
+    tiers = (*TIERS, "all") if result.tiers else ("all",)
     found = [_matrix(result, [edge for edge in result.found if tier in (edge.tier, "all")]) for tier in tiers]
     closed = _scores([graphs.score(graphs.closure(each), _expert(result).reach) for each in found])
     return (
@@ -75,15 +76,12 @@ def evaluation_table(result: PrerequisitesResult) -> Columns:
 
 def curriculum_table(result: PrerequisitesResult) -> Columns:
     expert, study = _expert(result), result.study
-    verdicts = expert.verdicts(_matrix(result, result.found), study.is_tested)
-    firm = graphs.closure(_matrix(result, [edge for edge in result.found if edge.tier == CONFIRMED]))
-    reach = graphs.closure(_matrix(result, result.found))
+    verdicts = expert.verdicts(_matrix(result, result.prerequisites), study.is_tested, doubts.Unjoined(result))
+    confirmed = [edge for edge in result.found if edge.tier == CONFIRMED]
+    reaches = [graphs.closure(_matrix(result, each)) for each in (confirmed, result.prerequisites, result.found)]
     before, after = np.array(expert.pairs).T
-    tier = np.select([(firm | firm.T)[before, after], (reach | reach.T)[before, after]], [0, 1], 2)
-    return _named(result, before, after) | {
-        "verdict": text_column(verdicts),
-        "tier": text_column([CONFIRMED, SUGGESTED, None])[tier],
-    }
+    tier = np.select([(reach | reach.T)[before, after] for reach in reaches], [0, 1, 2], 3)
+    return _named(result, before, after) | {"verdict": text_column(verdicts), "tier": text_column([*TIERS, None])[tier]}
 
 
 def sweep_table(result: PrerequisitesResult) -> Columns:

@@ -10,7 +10,7 @@ from xlbridge.core.messages import say
 from xlbridge.core.text import listed
 from xlbridge.tables.cells import TEXT
 from xlbridge.tables.column import Column
-from xlbridge.tables.detect import gradebook, marks, rows
+from xlbridge.tables.detect import gradebook, marks, rows, student_groups
 from xlbridge.tables.detect.columns import typed
 from xlbridge.tables.detect.gradebook import role_hint
 from xlbridge.tables.names import fold
@@ -62,7 +62,7 @@ def _with_roles(table: Table, grades: Scale) -> Table:
         table = table.assign(headed[:1], role, _BY_HEADER)
     for role in ("moment", "class"):
         table = table.assign(_headed(table, role), role, _BY_HEADER)
-    return table
+    return student_groups.assign(table, role_hint)
 
 
 def _with_scores(table: Table, clues: Clues) -> Table:

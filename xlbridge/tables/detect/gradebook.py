@@ -12,7 +12,7 @@ from xlbridge.core.messages import say, say_later
 from xlbridge.tables import column_types as types
 from xlbridge.tables.cells import TEXT
 from xlbridge.tables.column import Column
-from xlbridge.tables.detect import marks, rows, totals, words
+from xlbridge.tables.detect import marks, rows, student_groups, totals, words
 from xlbridge.tables.detect.columns import typed
 from xlbridge.tables.names import fold, stem, words_of
 from xlbridge.tables.reading import DATA, Entry
@@ -24,6 +24,7 @@ _OUT_OF = re.compile(r"(?<=\w)\s*(/\s*[\d.,]+|%)$")
 # The last is Moodle's Grade/10.00.
 _TEST_TOTAL = re.compile(r"(?i)^total (score|points|marks)|\btotal$|^[^/]*[^\s\d]/\d+[.,]\d+$")
 _ABOUT_STUDENTS = ("student", "name", "attempt", "moment", "class")
+_NO_SCORES = (*_ABOUT_STUDENTS, "version", "group", "background")
 _ALMOST_THE_SAME = 0.9  # a correlation
 
 
@@ -64,6 +65,7 @@ def assign(table: Table, clues: Clues) -> Table:
             if column.is_text or table.types[column.position] in (types.LABEL, types.SEQUENCE)
         ]
         table = table.assign(first if not export else [], "name", say("it is the first column"))
+    table = student_groups.assign(table, role_hint)
     table = table.ignoring(table.free, NO_ITEM)
 
     def with_full_marks(column: Column) -> Column:
@@ -129,7 +131,7 @@ def _without_row_of_maxima(table: Table, clues: Clues) -> tuple[Table, dict[int,
     called = [at for at, text in labels.items() if role_hint(text) == "max" or (at == 0 and _speaks_of_points(text))]
     if not called:
         return table, {}, False
-    is_plain = np.array([role_hint(column.name) not in (*_ABOUT_STUDENTS, "background") for column in table.columns])
+    is_plain = np.array([role_hint(column.name) not in _NO_SCORES for column in table.columns])
     numbers = np.where(is_plain, rows.numbers_of(table), np.nan)
     students = np.delete(
         np.arange(len(numbers)), [at for at, text in labels.items() if at in called or totals.statistic_of(text)]
@@ -211,12 +213,7 @@ def _with_items(
     table = totals.without_total_columns(table, sorted([*table.data, *alike], key=lambda column: column.position))
     for column in alike:
         is_between = bool(plain) and plain[0].position < column.position < plain[-1].position
-        if (
-            role_hint(column.name) in (*_ABOUT_STUDENTS, "background")
-            and not is_between
-            and table.role(column) is None
-            and not table.only
-        ):
+        if role_hint(column.name) in _NO_SCORES and not is_between and table.role(column) is None and not table.only:
             raise table.ask_about_column(
                 column, say("the column {title} may be an item or may describe the students", title=column.title)
             )
@@ -230,7 +227,7 @@ def _is_like_an_item(table: Table, column: Column, items: Sequence[Column], most
         return False
     if items and column.answers and not any(column.answers.keys() & item.answers.keys() for item in items):
         return False  # such as Pass and Fail beside points
-    if hinted in (*_ABOUT_STUDENTS, "background"):
+    if hinted in _NO_SCORES:
         names = [each for each in table.columns if role_hint(each.name) in ("student", "name") and each.is_text]
         is_before_names = bool(names and items) and column.position < names[0].position < items[0].position
         is_repeated = (

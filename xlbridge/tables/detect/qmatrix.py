@@ -89,7 +89,7 @@ def _without_totals(table: Table) -> Table:
 
 def _is_aside(column: Column) -> bool:
     """A column such as 'Total', 'No.' or an empty 'Notes'. A topic of such a name has both ticks and gaps."""
-    if role_hint(column.name) not in ("background", "summary", "class", "about_item"):
+    if role_hint(column.name) not in ("background", "summary", "class", "version", "group", "about_item"):
         return False
     numbers = column.cells.numbers
     return not column.cells.count(NUMBER, TEXT) or bool((numbers > 0).all() or (numbers > 1).sum() > 1)

@@ -1,5 +1,6 @@
 """The expert's list of prerequisites, and how the edges that were found compare with it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
@@ -18,6 +19,7 @@ from xlbridge.tables.table import Table
 # What a found edge is to the curriculum, and what the data makes of an edge of the curriculum.
 LISTED, IMPLIED, ADDED, REVERSED = "listed", "implied", "added", "reversed"
 SUPPORTED, UNSUPPORTED, UNTESTED = "supported", "not supported", "not tested"
+FEW_STUDENTS, FEW_ITEMS, NO_VERDICT = "too few students to tell", "too few items to tell", "no verdict"
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,8 +38,11 @@ class Curriculum:
             return LISTED if self.edges[before, after] else IMPLIED
         return REVERSED if self.reach[after, before] else ADDED
 
-    def verdicts(self, found: Array, is_tested: Array) -> list[str]:
-        """An edge of the data's own outweighs a path, since the paper's method may find paths both ways."""
+    def verdicts(self, found: Array, is_tested: Array, otherwise: Callable[[int, int], str]) -> list[str]:
+        """An edge of the data's own outweighs a path, since the paper's method may find paths both ways.
+
+        `otherwise` gives the verdict on a pair that `found` does not join.
+        """
         support = found.astype(int) + graphs.closure(found)
 
         def verdict(before: int, after: int) -> str:
@@ -45,7 +50,7 @@ class Curriculum:
                 return UNTESTED
             if support[after, before] > support[before, after]:
                 return REVERSED
-            return SUPPORTED if support[before, after] else UNSUPPORTED
+            return SUPPORTED if support[before, after] else otherwise(before, after)
 
         return [verdict(*pair) for pair in self.pairs]
 

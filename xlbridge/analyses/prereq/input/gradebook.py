@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from xlbridge.analyses.prereq.input import attempts, scores
+from xlbridge.analyses.prereq.input import attempts, groups, scores
 from xlbridge.analyses.prereq.input.marked import Marked, check_size, in_order
 from xlbridge.analyses.prereq.input.qmatrix import QMatrix
 from xlbridge.analyses.prereq.maths.answers import Answers
@@ -43,8 +43,9 @@ def read(table: Table, qmatrix: QMatrix | None, most_attempts: int) -> Marked:
         np.repeat(counted.astype(np.int32), kept.sum()),
         shares[:, kept].ravel(),
         needs,
+        groups.of_students(table, student, kept),
     )
-    return in_order(answers, names, components, table.origin, notes)
+    return in_order(answers, names, components, table, notes)
 
 
 def _graded(table: Table, qmatrix: QMatrix | None, notes: list[str]) -> list[Column]:

@@ -5,7 +5,7 @@ from functools import reduce
 
 import numpy as np
 
-from xlbridge.analyses.prereq.input import attempts, scores, tags
+from xlbridge.analyses.prereq.input import attempts, groups, scores, tags
 from xlbridge.analyses.prereq.input.marked import Marked, check_size, in_order
 from xlbridge.analyses.prereq.input.qmatrix import QMatrix
 from xlbridge.analyses.prereq.maths.answers import Answers
@@ -78,9 +78,9 @@ def read(table: Table, qmatrix: QMatrix | None, most_attempts: int, max_score: f
         needs, components = _needs(table, rows, notes)
         if not kc:
             notes.append(say("No column is headed 'kc' or 'topic', so each item is a component."))
-    return in_order(
-        Answers(rows.student[kept], rows.item[kept], score[kept], needs), rows.items, components, table.origin, notes
-    )
+    known = groups.of_students(table, rows.student, kept)
+    answers = Answers(rows.student[kept], rows.item[kept], score[kept], needs, known)
+    return in_order(answers, rows.items, components, table, notes)
 
 
 def _needs(table: Table, rows: _Rows, notes: list[str]) -> tuple[Array, list[str]]:

@@ -4,11 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from xlbridge.analyses.prereq.input import groups
 from xlbridge.analyses.prereq.maths.answers import Answers
 from xlbridge.core.arrays import Array
 from xlbridge.core.messages import say, say_counted
 from xlbridge.tables.addresses import Origin
 from xlbridge.tables.cells import counting_order
+from xlbridge.tables.table import Table
 
 MOST_COMPONENTS = 300
 MOST_ITEMS = 200_000
@@ -16,9 +18,12 @@ MOST_ITEMS = 200_000
 
 @dataclass(frozen=True, eq=False)
 class Marked:
+    """`groups` has the titles of the columns in `answers.groups`."""
+
     answers: Answers
     items: list[str]
     components: list[str]
+    groups: list[str]
     origin: Origin
     notes: list[str]
 
@@ -36,7 +41,7 @@ def check_size(origin: Origin, items: int, components: int) -> None:
         raise origin.error(problem, say("leave out the item column"))
 
 
-def in_order(answers: Answers, items: list[str], components: list[str], origin: Origin, notes: list[str]) -> Marked:
+def in_order(answers: Answers, items: list[str], components: list[str], table: Table, notes: list[str]) -> Marked:
     """The answers that were given, with a note on those that were not.
 
     Items and components are sorted by name, and students by their answers, so that a log and a gradebook of the
@@ -50,7 +55,8 @@ def in_order(answers: Answers, items: list[str], components: list[str], origin: 
     salts = np.random.default_rng(0).integers(2**63, size=len(items), dtype=np.uint64)
     np.add.at(prints, student, salts[item] * (score * 1e6 + 1.5).astype(np.uint64))
     student = np.argsort(np.argsort(prints)).astype(np.int32)[student]
-    ordered = Answers(student, item, score, answers.needs[by_item]).of_components(by_component)
+    known = None if answers.groups is None else answers.groups[np.argsort(prints)]
+    ordered = Answers(student, item, score, answers.needs[by_item], known).of_components(by_component)
     if missing := len(is_given) - len(score):
         notes.append(
             say_counted(
@@ -59,7 +65,8 @@ def in_order(answers: Answers, items: list[str], components: list[str], origin: 
                 missing,
             )
         )
-    return Marked(ordered, items, [components[at] for at in by_component], origin, notes)
+    titles = [column.title for column in groups.columns(table)]
+    return Marked(ordered, items, [components[at] for at in by_component], titles, table.origin, notes)
 
 
 def _sorted(names: list[str]) -> Array:

@@ -14,13 +14,14 @@ from xlbridge.core.arrays import Array
 class Answers:
     """`student`, `item` and `score` have an entry for each answer given, and a score runs from 0 to 1.
 
-    `needs[item, component]` is the Q-matrix.
+    `needs[item, component]` is the Q-matrix. `groups[student, column]` numbers a student's class or version.
     """
 
     student: Array
     item: Array
     score: Array
     needs: Array
+    groups: Array | None = None
 
     @cached_property
     def students(self) -> int:
@@ -38,6 +39,16 @@ class Answers:
         means: Array = (total / np.where(count > 0, count, np.nan)).round(12)
         return means
 
+    @cached_property
+    def _per_student(self) -> tuple[Array, Array]:
+        return np.bincount(self.item, minlength=len(self.needs)), (~np.isnan(self.means)).sum(axis=0).clip(1)
+
+    def items_apart(self, component: int, other: int | None = None) -> float:
+        """How many answers a student gives, on average, to the items that need `component` and not `other`."""
+        given, students = self._per_student
+        is_apart = self.needs[:, component] if other is None else self.needs[:, component] & ~self.needs[:, other]
+        return float(given[is_apart].sum() / students[component])
+
     def of_components(self, kept: Array) -> Self:
         """These components, in this order, with the items and the students that still count."""
         needs = self.needs[:, kept]
@@ -50,4 +61,5 @@ class Answers:
             item=(is_answered.cumsum(dtype=np.int32) - 1)[item],
             score=self.score[counts],
             needs=needs[is_answered],
+            groups=None if self.groups is None else self.groups[np.flatnonzero(has_answers)],
         )

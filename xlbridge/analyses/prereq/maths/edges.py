@@ -7,7 +7,8 @@ import numpy as np
 
 from xlbridge.core.arrays import Array
 
-CONFIRMED, SUGGESTED = "confirmed", "suggested"
+# An ordered pair is no prerequisite: more students master the first, and ability may be all the reason.
+CONFIRMED, SUGGESTED, ORDERED = "confirmed", "suggested", "ordered"
 
 
 class Edge(NamedTuple):

@@ -41,6 +41,12 @@ def levels(edges: Array) -> Array:
     return level
 
 
+def clusters(edges: Array) -> Array:
+    """For each node, the first node that edges join it to, whichever way they point."""
+    first: Array = closure(edges | edges.T | np.eye(len(edges), dtype=bool)).argmax(axis=1)
+    return first
+
+
 def without_cycles(size: int, before: Array, after: Array) -> Array:
     """The graph of these edges, taken in turn, less each one that would close a cycle."""
     edges, reach = np.zeros((size, size), bool), np.eye(size, dtype=bool)

@@ -2,11 +2,14 @@
 
 A student masters component j with the chance readiness_j(ability), times `leaks[i, j]` for each component i that
 they lack. An item is answered well, but for a slip, by those who master all that it needs, and by the others only
-through a guess. With no edges this is the higher-order DINA model (de la Torre and Douglas 2004).
+through a guess. With no edges this is the higher-order DINA model (de la Torre and Douglas 2004). Where the students
+fall into known groups, the chance is also multiplied by the group's exposure to the component.
 
 Beliefs about mastery pass from each component to those after it, and to and fro between the components that share
 an item (belief propagation). Arrays run over [component, ability, student], in single precision.
 """
+
+from functools import reduce
 
 import numpy as np
 from scipy import sparse
@@ -23,12 +26,17 @@ _USUAL_CHANCES = np.array([[0.2], [0.9]])
 _PRIOR_ANSWERS = 10
 _STRONGEST_EVIDENCE = 25
 _SETTLED_PER_STUDENT = 1e-4
+_PRIOR_EXPOSED = 1  # students
+_FULL_EXPOSURE = 0.99  # from 1 itself, no step would lead away
 
 
 class Mastery:
-    """The model, at first fitted with no edges. A bundle is the items that need the same components."""
+    """The model, at first fitted with no edges. A bundle is the items that need the same components.
 
-    def __init__(self, answers: Answers) -> None:
+    `group` numbers each student's known group. With `steps`=0 the model is left at its starting values.
+    """
+
+    def __init__(self, answers: Answers, group: Array | None = None, steps: int = 60) -> None:
         self.size, self.students = answers.needs.shape[1], answers.students
         needed = [tuple(np.flatnonzero(row).tolist()) for row in answers.needs]
         self._shared = sorted({members for members in needed if len(members) > 1})
@@ -43,14 +51,25 @@ class Mastery:
         self.chances = np.repeat(_USUAL_CHANCES, len(needed), axis=1)
         self.curves, self.steepest = np.tile(curves.USUAL, (self.size, 1)), curves.STEEPEST
         self.leaks = np.ones((self.size, self.size), np.float32)
+        self._group = group if group is not None and group.any() else np.zeros(1, int)
+        self._exposures = np.ones((self.size, self._group.max() + 1), np.float32)
+        self._needs = answers.needs
 
         self.belief = np.zeros((self.size, len(ABILITY), self.students), np.float32)
         self._log_odds, self._likelihood = np.zeros_like(self.belief), np.ones_like(self.belief)
         # What each shared bundle says of each of its components, as a log-likelihood ratio.
         self._messages: list[dict[int, Array]] = [{} for _ in self._shared]
         self._bundles_of = [[at for at, each in enumerate(self._shared) if j in each] for j in range(self.size)]
-        progress.announce(say("Estimating what each student has mastered"))
-        self.settle(60)
+        if steps:
+            progress.announce(say("Estimating what each student has mastered"))
+            self.settle(steps)
+
+    def refitted(self, answers: Answers, items: Array, group: Array) -> "Mastery":
+        """The same graph, fitted to other answers, which have these of its items."""
+        other = Mastery(answers, group, steps=0)
+        other.chances, other.curves, other.leaks = self.chances[:, items], self.curves, self.leaks
+        other.settle(20)
+        return other
 
     @property
     def edges(self) -> Array:
@@ -75,6 +94,8 @@ class Mastery:
                 break
             before = self.log_likelihood
             self._refit_items(known)
+            if self._group.any():
+                self._refit_exposures()
             scores = [curves.likelihood_and_scores(self.weights(j), self.curves[j])[1] for j in range(self.size)]
             self.curves = curves.step(np.stack(scores), self.curves, self.steepest)[0]
             known = self.infer()
@@ -125,6 +146,44 @@ class Mastery:
         self.chances = (right + _PRIOR_ANSWERS * _USUAL_CHANCES) / (right + wrong + _PRIOR_ANSWERS)
         self.chances[0] = self.chances.min(axis=0)  # mastery never makes an item harder
 
+    def _refit_exposures(self) -> None:
+        """Each group's share of students who had the chance to master each component. The best group's is full."""
+        sizes = np.bincount(self._group) + _PRIOR_EXPOSED
+        for j in range(self.size):
+            ratio = 1 + curves.readiness(self.curves[j]) @ self.weights(j) / self.exposure(j)[0]
+            for _ in range(10):
+                share = self.exposure(j)[0]
+                exposed = share * ratio.clip(1e-6) / (1 - share + share * ratio.clip(1e-6))
+                self._exposures[j] = (np.bincount(self._group, exposed) + _PRIOR_EXPOSED / 2) / sizes
+            self._exposures[j] *= _FULL_EXPOSURE / self._exposures[j].max()
+
+    def exposure(self, j: int) -> Array:
+        """[1, student]: what each student's group leaves of the chance to master j."""
+        shares: Array = self._exposures[j, self._group][None]
+        return shares
+
+    def baseline(self, j: int) -> float:
+        """The mean log-likelihood, a student, that j's `ratio` is relative to. No item may be shared."""
+        own = self._needs[:, j]
+        by_guessing = (np.log([self.chances[0, own], 1 - self.chances[0, own]]) * self._totals[:, own]).sum()
+        return float(by_guessing / self.students + _beyond_bound(self._evidence[j]).mean())
+
+    def parts(self) -> Array:
+        """Each component's part of the log-likelihood, given those before it. No item may be shared.
+
+        Unlike `infer`, this lets a component's answers tell on its prerequisites, and so on the others that need them.
+        """
+        belief, parts = np.empty_like(self.belief), np.empty_like(self.belief)
+        for j in np.argsort(graphs.levels(self.edges), kind="stable"):
+            opens = {i: leak + (1 - leak) * belief[i] for i, leak in enumerate(self.leaks[:, j]) if leak < 1}
+            chance = reduce(np.multiply, opens.values(), curves.readiness(self.curves[j])[:, None] * self.exposure(j))
+            ratio = self.ratio(j)
+            likelihood = 1 - chance + chance * ratio
+            belief[j], parts[j] = chance * ratio / likelihood, np.log(likelihood) + self.baseline(j)
+            for i, left in opens.items():
+                belief[i] = (belief[i] * (1 - chance / left + chance / left * ratio) / likelihood).clip(0, 1)
+        return parts
+
     def _total_evidence(self, j: int, apart_from: int = -1) -> Array:
         total: Array = self._evidence[j : j + 1]
         for bundle in self._bundles_of[j]:
@@ -138,7 +197,7 @@ class Mastery:
 
     def openness(self, j: int, apart_from: int = -1) -> Array:
         """What j's prerequisites, other than `apart_from`, leave of the chance to master it."""
-        left = np.ones((1, 1), np.float32)
+        left = self.exposure(j)
         for i in np.flatnonzero(self.leaks[:, j] < 1):
             if i != apart_from:
                 left = left * (self.leaks[i, j] + (1 - self.leaks[i, j]) * self.belief[i])

@@ -15,7 +15,6 @@ GATE, HELP = 0.05, 0.45
 # In log-likelihood: what an edge must gain to enter the model, and the lead that decides between two readings.
 LEAST_GAIN, CLEAR_LEAD = 4.0, 2.0
 
-_LEAKS = np.array([1, GATE, HELP], np.float32)[:, None, None]
 _MODEST_SLOPE = 2.0
 _LEAST_PROMISE = 2.0
 _TRIED_PER_COMPONENT = 3
@@ -41,21 +40,23 @@ class LinkGains:
         return self.as_gate > max(self.as_help - CLEAR_LEAD, LEAST_GAIN)
 
 
-def weigh(model: Mastery, i: int, j: int) -> tuple[LinkGains, LinkGains]:
+def weigh(model: Mastery, i: int, j: int, loose: float = HELP) -> tuple[LinkGains, LinkGains]:
     """The links from i to j and from j to i, given all other edges, with both curves refitted for each.
 
-    An item that needs both is failed whichever is lacking, so it cannot tell their order and is left out.
+    An item that needs both is failed whichever is lacking, so it cannot tell their order and is left out. `loose` is
+    the leak of a help.
     """
     ability = model.ability_without(i, j)
     ratios = model.ratio(i, j), model.ratio(j, i)
     opens = model.openness(i, j), model.openness(j, i)
     pulls = [(ratio - 1) * left for ratio, left in zip(ratios, opens, strict=True)]
     alone, _ = curves.fit(np.stack([ability * pull for pull in pulls]), model.curves[[i, j]], model.steepest)
-    weights = np.empty((2, len(_LEAKS), *ability.shape), np.float32)
+    leaks = np.array([1, GATE, loose], np.float32)[:, None, None]
+    weights = np.empty((2, len(leaks), *ability.shape), np.float32)
     for first, ready in enumerate(curves.readiness(alone)):
         chance = ready[:, None] * opens[first]
         mastered, lacking = ability * chance * ratios[first], ability * (1 - chance)
-        weights[first] = (mastered + _LEAKS * lacking) * (pulls[1 - first] / (mastered + lacking).sum(axis=0))
+        weights[first] = (mastered + leaks * lacking) * (pulls[1 - first] / (mastered + lacking).sum(axis=0))
     _, fitted = curves.fit(weights, alone[::-1, None], model.steepest)
     forward, backward = (fitted[:, 1:] - fitted[:, :1]).tolist()
     return LinkGains(i, j, forward[0], forward[1], backward[0]), LinkGains(j, i, backward[0], backward[1], forward[0])

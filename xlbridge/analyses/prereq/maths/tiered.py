@@ -1,13 +1,14 @@
-"""The tiered method: which edges are confirmed, and which only suggested."""
+"""The tiered method: which edges are confirmed, which only suggested, and which pairs are merely ordered."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from math import erfc, sqrt
 
 import numpy as np
 
-from xlbridge.analyses.prereq.maths import ability, curves, graphs
+from xlbridge.analyses.prereq.maths import ability, curves, graphs, rivals, strata
 from xlbridge.analyses.prereq.maths.answers import Answers
-from xlbridge.analyses.prereq.maths.edges import CONFIRMED, SUGGESTED, Edge
+from xlbridge.analyses.prereq.maths.edges import CONFIRMED, ORDERED, SUGGESTED, Edge
 from xlbridge.analyses.prereq.maths.mastery import Mastery
 from xlbridge.analyses.prereq.maths.search import CLEAR_LEAD, LEAST_GAIN, LinkGains, search, weigh
 from xlbridge.core import progress
@@ -15,44 +16,84 @@ from xlbridge.core.arrays import Array
 from xlbridge.core.messages import say
 
 GATE, HELP, NESTED = "GATE", "HELP", "NESTED"
+ENOUGH_ITEMS = 3
 
+_START = 2 * LEAST_GAIN
+_MANY_EXCEPTIONS = 0.3  # as a leak
 _STRONG_SCALE = 0.5  # Mokken's bound on Loevinger's H
 _CLEAR_GAP = 1.96  # in standard errors
 
 
 @dataclass(frozen=True, eq=False)
 class Tiers:
-    """`mastery` is the share of the students who master each component, as the model estimates it."""
+    """`mastery` is the share of the students who master each component, as the model estimates it.
+
+    `is_explained` marks the components whose links a model with no prerequisites explains as well. `groups` are the
+    columns of `Answers.groups` that were allowed for, and `refuted` the pairs asked about that the answers rule out.
+    """
 
     edges: list[Edge]
     mastery: Array
     ability_suffices: bool
+    is_explained: Array
+    groups: list[int]
+    refuted: set[tuple[int, int]]
 
 
-def find(answers: Answers, false_share: float) -> Tiers:
+def find(answers: Answers, false_share: float, asked: Iterable[tuple[int, int]] = ()) -> Tiers:
     """`false_share` bounds the expected share of false discoveries among the confirmed edges."""
-    model = Mastery(answers)
-    ability_leads = ability.fits_better(answers, model.log_likelihood)
+    known = strata.of(answers)
+    model = Mastery(known.answers, known.group)
+    ability_leads = ability.fits_better(known.answers, model.log_likelihood)
     links = search(model, thorough=not ability_leads)
-    ability_suffices = ability_leads and ability.fits_better(answers, model.log_likelihood)
+    ability_suffices = ability_leads and ability.fits_better(known.answers, model.log_likelihood)
     if ability_suffices and links:
         del model  # so that two are never in memory
-        model, links = Mastery(answers), []
+        model, links = Mastery(known.answers, known.group), []
+    loses, wins = _against_rivals(known, model)
+    is_explained = loses | ability_suffices
     mastered = model.mastered()
     shares = mastered.mean(axis=1)
     # [i, j]: the share of the students who master j without i.
     exceptions = (1 - mastered) @ mastered.T / answers.students
     strength = _nesting(exceptions, shares).clip(0)
-    confirmed = discoveries([link for link in links if _is_clear_gate(link)], model.size, false_share)
+    gap = (exceptions.T - exceptions) * np.sqrt(model.students / (exceptions + exceptions.T + 1e-12))
+    standing = [link for link in links if not is_explained[link.after]]
+    clear = [link for link in standing if wins[link.after] and _is_clear_gate(link, answers, model)]
+    confirmed = discoveries(clear, model.size, false_share)
 
-    def edge(link: LinkGains, method: str) -> Edge:
-        tier, ends = CONFIRMED if link in confirmed else SUGGESTED, (link.before, link.after)
-        gain = link.as_gate if method == GATE else link.gain
-        return Edge(*ends, tier, method, float(strength[ends]), 1.0 if ability_suffices else p_value(gain))
+    def edge(link: LinkGains) -> Edge:
+        ends = link.before, link.after
+        if link not in standing:
+            return Edge(*ends, ORDERED, NESTED, float(strength[ends]), 1.0)
+        method, gain = (GATE, link.as_gate) if link.is_gate else (HELP, link.gain)
+        return Edge(*ends, CONFIRMED if link in confirmed else SUGGESTED, method, float(strength[ends]), p_value(gain))
 
-    edges = [edge(link, GATE if link.is_gate else HELP) for link in links]
-    edges += [edge(link, NESTED) for link in _nested(model, exceptions)]
-    return Tiers(edges, shares, ability_suffices)
+    shown = [link for link in links if link in standing or gap[link.before, link.after] > _CLEAR_GAP]
+    edges = [edge(link) for link in (*shown, *_nested(model, gap))]
+    reach = graphs.closure(model.edges)
+    refuted = {(i, j) for i, j in asked if not (reach[i, j] or reach[j, i]) and _is_refuted(weigh(model, i, j)[0])}
+    return Tiers(edges, shares, ability_suffices, is_explained, known.columns, refuted)
+
+
+def has_enough_items(answers: Answers, i: int, j: int) -> bool:
+    """With fewer, a component's mastery cannot be told from the quirks of its items."""
+    return round(min(answers.items_apart(i, j), answers.items_apart(j, i))) >= ENOUGH_ITEMS
+
+
+def _against_rivals(known: strata.Strata, model: Mastery) -> tuple[Array, Array]:
+    """For each component, whether its cluster loses to a rival, and whether it clearly beats them all.
+
+    What explains the test as a whole is the likelier story for each part of it, and so it has a start.
+    """
+    if not model.edges.any():
+        return np.zeros(model.size, bool), np.zeros(model.size, bool)
+    contest = rivals.hold(known, model, _START + CLEAR_LEAD)
+    if contest.overall < 0:
+        return contest.leads < _START, contest.leads > _START + CLEAR_LEAD
+    if contest.overall > 2 * _START:
+        return contest.leads < -_START, contest.leads > 0
+    return contest.leads < 0, contest.leads > CLEAR_LEAD
 
 
 def p_value(gain: float) -> float:
@@ -70,8 +111,18 @@ def discoveries(links: list[LinkGains], size: int, false_share: float) -> list[L
     return ranked[: max(passing, default=0)]
 
 
-def _is_clear_gate(link: LinkGains) -> bool:
-    return link.is_gate and link.as_gate > link.as_reversed_gate + CLEAR_LEAD
+def _is_clear_gate(link: LinkGains, answers: Answers, model: Mastery) -> bool:
+    """Whether it has a clear direction, enough items and few exceptions."""
+    if not link.is_gate or link.as_gate <= link.as_reversed_gate + CLEAR_LEAD:
+        return False
+    if not has_enough_items(answers, link.before, link.after):
+        return False
+    leaky = weigh(model, link.before, link.after, _MANY_EXCEPTIONS)[0]
+    return leaky.as_gate > leaky.as_help - CLEAR_LEAD
+
+
+def _is_refuted(link: LinkGains) -> bool:
+    return link.as_gate < -LEAST_GAIN and link.as_help < 0
 
 
 def _nesting(exceptions: Array, shares: Array) -> Array:
@@ -80,15 +131,15 @@ def _nesting(exceptions: Array, shares: Array) -> Array:
     return nesting
 
 
-def _nested(model: Mastery, exceptions: Array) -> list[LinkGains]:
+def _nested(model: Mastery, gap: Array) -> list[LinkGains]:
     """Pairs that ability ties so closely that a prerequisite would look the same, and that the answers allow as one.
 
-    The tie is judged on the readiness curves, which hold only what the model's edges leave unexplained.
+    The tie is judged on the readiness curves, which hold only what the model's edges leave unexplained. `gap[i, j]` is
+    how many more students master i than j, in standard errors.
     """
     ready, people = curves.readiness(model.curves), np.exp(-(curves.ABILITY**2) / 2)
     people /= people.sum()
     is_tied = _nesting((1 - ready) * people @ ready.T, ready @ people) > _STRONG_SCALE
-    gap = (exceptions.T - exceptions) * np.sqrt(model.students / (exceptions + exceptions.T + 1e-12))
     pairs = np.argwhere(is_tied & (gap > _CLEAR_GAP))
     edges, reach, links = model.edges, graphs.closure(model.edges), []
     # Neighbours first: they imply most of the other pairs, which then need no weighing.
@@ -97,7 +148,7 @@ def _nested(model: Mastery, exceptions: Array) -> list[LinkGains]:
         wider[i, j] = True
         if reach[i, j] or reach[j, i] or (graphs.implied(wider) & model.edges).any():
             continue
-        progress.announce(say("Looking for suggestions"), done / len(pairs))
+        progress.announce(say("Ordering the components by difficulty"), done / len(pairs))
         if (link := weigh(model, i, j)[0]).gain > -LEAST_GAIN:
             edges, reach = wider, graphs.closure(wider)
             links.append(link)

@@ -1,0 +1,127 @@
+"""The contest between a graph and the models that explain the same answers with no prerequisite.
+
+Each cluster of the graph is judged on its own: by how well each model predicts the answers in it from all the others.
+Only the items that need one component take part, so that no rival loses for the way in which it combines several.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from xlbridge.analyses.prereq.maths import graphs
+from xlbridge.analyses.prereq.maths.answers import Answers
+from xlbridge.analyses.prereq.maths.hidden import PRIOR, Groups, Hidden, Talents, conditional
+from xlbridge.analyses.prereq.maths.mastery import Mastery
+from xlbridge.analyses.prereq.maths.responses import Responses, Smooth, Stepped
+from xlbridge.analyses.prereq.maths.strata import Strata
+from xlbridge.core import progress
+from xlbridge.core.arrays import Array
+from xlbridge.core.messages import say
+
+_MOST_STUDENTS = 3000
+_MOST_STEPS = 60
+_CHECK_EVERY = 3
+_GUESSING = 0.2
+_KINSHIP = 2.0  # in standard errors of a correlation
+
+
+@dataclass(frozen=True, eq=False)
+class Contest:
+    """`leads` has, for each component, its cluster's lead in log-likelihood over the best rival.
+
+    `overall` is the lead of all clusters together over the one rival that does best.
+    """
+
+    leads: Array
+    overall: float
+
+
+def hold(strata: Strata, model: Mastery, enough: float) -> Contest:
+    """A rival's fit ends once it cannot bring any lead below `enough`, so greater leads are not exact."""
+    progress.announce(say("Trying other explanations"))
+    answers, graph = _on_own_items(strata, model)
+    residuals = _residual_correlations(answers.means)
+    family = _families(residuals, answers.students)
+    cluster = graphs.clusters(model.edges | (family[:, None] == family))
+    contested = np.unique(cluster[model.edges.any(axis=0)])
+    parts = graph.parts()
+    ours = np.array([conditional(parts, PRIOR, cluster == each) for each in contested])
+    leads, overall = np.full(model.size, np.inf), np.inf
+    for rival, block in _rivals(answers, graph, family, cluster, residuals):
+        chosen = [np.isin(np.unique(block), block[cluster == each]) for each in contested]
+        found = _leads(rival, chosen, ours, enough)
+        overall = min(overall, float(found.sum()))
+        for each, lead in zip(contested, found, strict=True):
+            leads[cluster == each] = leads[cluster == each].clip(max=lead)
+        if overall < 0 and (leads[np.isfinite(leads)] < 0).all():
+            break
+    return Contest(leads, overall)
+
+
+def _on_own_items(strata: Strata, model: Mastery) -> tuple[Answers, Mastery]:
+    """The answers that take part, and the graph as fitted to them. Of a very large class, a sample does."""
+    answers = strata.answers
+    is_own = answers.needs.sum(axis=1) == 1
+    if is_own.all() and answers.students <= _MOST_STUDENTS and strata.group.max() == strata.stratum.max():
+        return answers, model
+    is_drawn = np.random.default_rng(0).permutation(answers.students) < _MOST_STUDENTS
+    kept = is_own[answers.item] & is_drawn[answers.student]
+    students, student = np.unique(answers.student[kept], return_inverse=True)
+    own = Answers(student, (is_own.cumsum() - 1)[answers.item[kept]], answers.score[kept], answers.needs[is_own])
+    return own, model.refitted(own, is_own, strata.stratum[students])
+
+
+def _residual_correlations(means: Array) -> Array:
+    """The correlations between the components that one common factor leaves unexplained, by principal axes."""
+    is_given = ~np.isnan(means)
+    centred = np.nan_to_num(means - np.nansum(means, axis=0) / is_given.sum(axis=0).clip(1))
+    centred /= np.linalg.norm(centred, axis=0) + 1e-12
+    correlations, loadings = centred.T @ centred, np.full(means.shape[1], 0.5)
+    for _ in range(50):
+        np.fill_diagonal(correlations, loadings**2)
+        pulled = correlations @ loadings
+        loadings = (pulled / np.sqrt(max(abs(loadings @ pulled), 1e-12))).clip(-0.95, 0.95)
+    residuals: Array = correlations - np.outer(loadings, loadings)
+    np.fill_diagonal(residuals, 0)
+    return residuals
+
+
+def _families(residuals: Array, students: int) -> Array:
+    """Each component's family, by average linkage: its members go together beyond ability and beyond chance."""
+    from scipy.cluster.hierarchy import average, fcluster
+
+    tree = average(2 - residuals[np.triu_indices(len(residuals), 1)])
+    family: Array = fcluster(tree, 2 - _KINSHIP / np.sqrt(students), "distance")
+    return family
+
+
+def _rivals(
+    answers: Answers, graph: Mastery, family: Array, cluster: Array, residuals: Array
+) -> Iterator[tuple[Hidden, Array]]:
+    """Each rival, with the number of each component's block in it."""
+    contrast = np.linalg.eigh(residuals)[1][:, -1]
+    shifts = 1.5 * contrast / contrast[np.abs(contrast).argmax()]
+    kinds: list[Callable[[Array, Array, Array], Responses]] = [
+        partial(Smooth, answers, floor=0),
+        partial(Stepped, graph),
+        partial(Smooth, answers, floor=_GUESSING),
+    ]
+    for kind in kinds:
+        for hidden, block in ((Talents, family), (Groups, cluster)):
+            members = [np.flatnonzero(block == each) for each in np.unique(block)]
+            yield hidden([kind(each, hidden.basis, shifts) for each in members]), block
+
+
+def _leads(rival: Hidden, chosen: list[Array], ours: Array, enough: float) -> Array:
+    """Each cluster's lead over a rival, which pays one for each parameter more that it has (Akaike's criterion)."""
+    costs = np.array([rival.extra_parameters(each) for each in chosen])
+    for done in range(_CHECK_EVERY, _MOST_STEPS + 1, _CHECK_EVERY):
+        *_, before, reached = (rival.improve() for _ in range(_CHECK_EVERY))
+        leads: Array = ours + costs - [conditional(rival.parts, rival.prior, each) for each in chosen]
+        # The steps shrink, so this is more than the rival has yet to gain.
+        hope = (reached - before) * (_MOST_STEPS - done) / 2
+        if hope < 0.5 or ((leads < -enough) | (leads > enough + hope)).all():
+            break
+    return leads
