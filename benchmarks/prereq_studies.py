@@ -11,7 +11,7 @@ class Simulated(NamedTuple):
     """`truth` has the planted prerequisites, and `ease` each topic's expected score."""
 
     book: pd.DataFrame
-    qmatrix: pd.DataFrame
+    qmatrix: pd.DataFrame | None
     truth: frozenset
     ease: dict
 
@@ -93,3 +93,20 @@ def gates(seed, students=600, topics=10, each=4, edges=None, shift=0.0, column=N
     shifts = -shift * np.outer(group, random.permutation(topics) < topics // 3)[..., None]
     named = {column: [f"G{at}" for at in group]} if column else {}
     return _marked(random, _by_mastery(random, mastered, each, shifts), edges, **named)
+
+
+def one_skill_twice(seed, students=600, skills=5, each=3):
+    """Each skill is tested under two names, which a teacher might take for two topics."""
+    random = np.random.default_rng(seed)
+    mastered = _drawn(random, random.normal(size=(students, 1)).repeat(skills, axis=1))
+    return _marked(random, _by_mastery(random, mastered.repeat(2, axis=1), each))
+
+
+def percentages(seed, students=30, topics=6):
+    """A mark out of 100 for each topic, which follows one ability."""
+    random = np.random.default_rng(seed)
+    names, ease = [f"T{topic}" for topic in range(topics)], random.uniform(60, 85, topics)
+    marks = (ease + 10 * random.normal(size=(students, 1)) + random.normal(0, 5, (students, topics))).clip(0, 100)
+    book = pd.DataFrame(marks.round(), columns=[f"{name} /100" for name in names])
+    book.insert(0, "student", [f"S{at}" for at in range(students)])
+    return Simulated(book, None, frozenset(), dict(zip(names, ease, strict=True)))

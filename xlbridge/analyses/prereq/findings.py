@@ -130,8 +130,8 @@ def of_curriculum(result: PrerequisitesResult) -> str:
     adds = say("it adds {n}", n=added) if added else say("it adds none")
     is_judged = any(verdicts[each] for each in (SUPPORTED, REVERSED, UNSUPPORTED))
     if not is_judged and not added:
-        opening = say("The data gives no verdict on the curriculum's {prerequisites}.", prerequisites=total)
-    elif _confirmed(result) or not result.prerequisites:
+        return _no_verdict(verdicts, total)
+    if _confirmed(result) or not result.prerequisites:
         opening = say(
             "Of the curriculum's {prerequisites}, the data {verdicts}; {adds}.",
             prerequisites=total,
@@ -156,6 +156,13 @@ def of_curriculum(result: PrerequisitesResult) -> str:
         int(indirect),
     )
     return sentences([opening, also])
+
+
+def _no_verdict(verdicts: Counter[str], total: str) -> str:
+    if set(verdicts) == {FEW_STUDENTS}:
+        return say("There are too few students to tell whether the curriculum's prerequisites hold.")
+    opening = say("The data gives no verdict on the curriculum's {prerequisites}.", prerequisites=total)
+    return sentences([opening, *_undecided(verdicts)])
 
 
 def _undecided(verdicts: Counter[str]) -> list[str]:

@@ -20,8 +20,10 @@ ENOUGH_ITEMS = 3
 
 _START = 2 * LEAST_GAIN
 _MANY_EXCEPTIONS = 0.3  # as a leak
+_NEARLY_ALL = 0.9
 _STRONG_SCALE = 0.5  # Mokken's bound on Loevinger's H
 _CLEAR_GAP = 1.96  # in standard errors
+_GAP_AGAINST_MARKS = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,6 +60,7 @@ def find(answers: Answers, false_share: float, asked: Iterable[tuple[int, int]] 
     exceptions = (1 - mastered) @ mastered.T / answers.students
     strength = _nesting(exceptions, shares).clip(0)
     gap = (exceptions.T - exceptions) * np.sqrt(model.students / (exceptions + exceptions.T + 1e-12))
+    links = [link for link in links if not _may_be_one_skill(link, answers, shares, gap)]
     standing = [link for link in links if not is_explained[link.after]]
     clear = [link for link in standing if wins[link.after] and _is_clear_gate(link, answers, model)]
     confirmed = discoveries(clear, model.size, false_share)
@@ -69,8 +72,9 @@ def find(answers: Answers, false_share: float, asked: Iterable[tuple[int, int]] 
         method, gain = (GATE, link.as_gate) if link.is_gate else (HELP, link.gain)
         return Edge(*ends, CONFIRMED if link in confirmed else SUGGESTED, method, float(strength[ends]), p_value(gain))
 
-    shown = [link for link in links if link in standing or gap[link.before, link.after] > _CLEAR_GAP]
-    edges = [edge(link) for link in (*shown, *_nested(model, gap))]
+    is_easier = _is_easier(answers, gap)
+    shown = [link for link in links if link in standing or is_easier[link.before, link.after]]
+    edges = [edge(link) for link in (*shown, *_nested(model, gap, is_easier))]
     reach = graphs.closure(model.edges)
     refuted = {(i, j) for i, j in asked if not (reach[i, j] or reach[j, i]) and _is_refuted(weigh(model, i, j)[0])}
     return Tiers(edges, shares, ability_suffices, is_explained, known.columns, refuted)
@@ -111,11 +115,20 @@ def discoveries(links: list[LinkGains], size: int, false_share: float) -> list[L
     return ranked[: max(passing, default=0)]
 
 
+def _may_be_one_skill(link: LinkGains, answers: Answers, shares: Array, gap: Array) -> bool:
+    """One skill under two names is a gate either way round, which nearly all who master one end pass."""
+    if not link.is_gate or shares[link.after] < _NEARLY_ALL * shares[link.before]:
+        return False
+    return gap[link.before, link.after] < _CLEAR_GAP or not _has_direction(link, answers)
+
+
+def _has_direction(link: LinkGains, answers: Answers) -> bool:
+    return link.as_gate > link.as_reversed_gate + CLEAR_LEAD and has_enough_items(answers, link.before, link.after)
+
+
 def _is_clear_gate(link: LinkGains, answers: Answers, model: Mastery) -> bool:
     """Whether it has a clear direction, enough items and few exceptions."""
-    if not link.is_gate or link.as_gate <= link.as_reversed_gate + CLEAR_LEAD:
-        return False
-    if not has_enough_items(answers, link.before, link.after):
+    if not link.is_gate or not _has_direction(link, answers):
         return False
     leaky = weigh(model, link.before, link.after, _MANY_EXCEPTIONS)[0]
     return leaky.as_gate > leaky.as_help - CLEAR_LEAD
@@ -131,16 +144,25 @@ def _nesting(exceptions: Array, shares: Array) -> Array:
     return nesting
 
 
-def _nested(model: Mastery, gap: Array) -> list[LinkGains]:
+def _is_easier(answers: Answers, gap: Array) -> Array:
+    """[i, j]: whether clearly more students master i than j. `gap` is how many more, in standard errors.
+
+    Those errors take the items' guesses and slips as known, so it needs a far wider gap to overrule the mean marks.
+    """
+    marks = np.nanmean(answers.means, axis=0)
+    easier: Array = gap > np.where(marks[:, None] > marks, _CLEAR_GAP, _GAP_AGAINST_MARKS)
+    return easier
+
+
+def _nested(model: Mastery, gap: Array, is_easier: Array) -> list[LinkGains]:
     """Pairs that ability ties so closely that a prerequisite would look the same, and that the answers allow as one.
 
-    The tie is judged on the readiness curves, which hold only what the model's edges leave unexplained. `gap[i, j]` is
-    how many more students master i than j, in standard errors.
+    The tie is judged on the readiness curves, which hold only what the model's edges leave unexplained.
     """
     ready, people = curves.readiness(model.curves), np.exp(-(curves.ABILITY**2) / 2)
     people /= people.sum()
     is_tied = _nesting((1 - ready) * people @ ready.T, ready @ people) > _STRONG_SCALE
-    pairs = np.argwhere(is_tied & (gap > _CLEAR_GAP))
+    pairs = np.argwhere(is_tied & is_easier)
     edges, reach, links = model.edges, graphs.closure(model.edges), []
     # Neighbours first: they imply most of the other pairs, which then need no weighing.
     for done, (i, j) in enumerate(pairs[np.argsort(gap[*pairs.T])].tolist()):
