@@ -110,3 +110,34 @@ def percentages(seed, students=30, topics=6):
     book = pd.DataFrame(marks.round(), columns=[f"{name} /100" for name in names])
     book.insert(0, "student", [f"S{at}" for at in range(students)])
     return Simulated(book, None, frozenset(), dict(zip(names, ease, strict=True)))
+
+
+def hurried(seed, students=600, topics=10, each=4):
+    """Topics are asked in order, and a third of the students run out of time. What they leave is marked wrong."""
+    random = np.random.default_rng(seed)
+    skill = random.normal(size=(students, 1)).repeat(topics, axis=1)
+    reached = np.where(random.random(students) < 1 / 3, random.uniform(0.5, 1, students), 1) * topics * each
+    is_reached = np.arange(topics * each).reshape(topics, each) < reached[:, None, None]
+    return _marked(random, _smoothly(random, skill + 0.7, each, 1.2) * is_reached)
+
+
+def two_camps(seed, students=800, topics=8, each=5):
+    """One ability, which is far from normal: a quarter of the students are much weaker than the rest."""
+    random = np.random.default_rng(seed)
+    skill = np.where(random.random(students) < 0.25, -2, 0.7) + random.normal(0, 0.5, students)
+    return _marked(random, _smoothly(random, skill[:, None].repeat(topics, axis=1), each, 1.6, guess=0.2))
+
+
+def blended(seed, students=1000, topics=9, each=5):
+    """Each topic draws on three smooth talents, in its own proportions."""
+    random = np.random.default_rng(seed)
+    skill = random.normal(size=(students, 3)) @ np.sqrt(random.dirichlet([0.4] * 3, topics)).T
+    return _marked(random, _smoothly(random, skill, each, 2.2))
+
+
+def absences(seed, students=600, topics=8, each=4):
+    """Each topic has its own smooth talent, and a tenth of the students missed the lessons on the last three."""
+    random = np.random.default_rng(seed)
+    skill = 0.7 * random.normal(size=(students, 1)) + 0.7 * random.normal(size=(students, topics))
+    skill[random.random(students) < 0.1, -3:] -= 3
+    return _marked(random, _smoothly(random, skill, each, 1.8))

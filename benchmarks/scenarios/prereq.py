@@ -29,6 +29,10 @@ NO_PREREQUISITES = {
     "three unseen groups, taught differently": partial(made.versions, groups=3, stepped=True),
     "20 classes, in a column": partial(made.versions, groups=20, column="Class", stepped=True),
     "each skill under two names": made.one_skill_twice,
+    "some run out of time": made.hurried,
+    "one ability, in two camps": made.two_camps,
+    "three talents, blended": made.blended,
+    "some missed three topics": made.absences,
 }
 GATES, SMALL = "gates", "gates, 40 students"
 LONE, VERSIONS, THIN = "one gate among 5 topics", "gates and two versions, in a column", "gates, 1 item a topic"
