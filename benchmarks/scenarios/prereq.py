@@ -46,7 +46,7 @@ STUDIES = NO_PREREQUISITES | {
 
 
 class Outcome(NamedTuple):
-    """`edges` has the pairs of each tier, and `verdicts` those on the curriculum's `true`, `turned` and `idle` edges."""
+    """`edges` has each tier's pairs, and `verdicts` those on the curriculum's `true`, `turned` and `idle` edges."""
 
     finding: str
     order: str

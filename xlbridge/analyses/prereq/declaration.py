@@ -24,7 +24,7 @@ METHOD = Option(
     "method",
     choice("tiered", "paper", "markov"),
     "tiered",
-    "tiered confirms or suggests each prerequisite. paper is the published pipeline, and markov its baseline.",
+    "tiered confirms, suggests or only orders each pair. paper is the published pipeline, and markov its baseline.",
 )
 QMATRIX = Option(
     "qmatrix",
@@ -90,7 +90,7 @@ PREREQ = Analysis(
     formulas=(
         Formula(
             "PREREQUISITES",
-            "A table of the topics that must come before others, each confirmed or only suggested.",
+            "A table of the topics that come before others: confirmed, suggested, or only ordered by difficulty.",
             (ANSWERS, QMATRIX, EXPERT, METHOD, P_VALUE, TOP, ALPHA, MAX_SCORE, SEED),
             renamed={"top": "top_share"},
         ),

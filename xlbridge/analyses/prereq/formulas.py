@@ -8,4 +8,5 @@ from xlbridge.formats.ranges import Range
 
 
 def prerequisites(answers: Range, **options: Any) -> Columns:
-    return analysis.prerequisites(answers, **options).columns("edges")
+    """A spreadsheet's process must start no others, so there is one job."""
+    return analysis.prerequisites(answers, jobs=1, **options).columns("edges")

@@ -11,8 +11,8 @@ from xlbridge.core.text import listed
 from xlbridge.tables.cells import TEXT
 from xlbridge.tables.column import Column
 from xlbridge.tables.detect import gradebook, marks, rows, student_groups
+from xlbridge.tables.detect.classroom_headers import role_hint
 from xlbridge.tables.detect.columns import typed
-from xlbridge.tables.detect.gradebook import role_hint
 from xlbridge.tables.names import fold
 from xlbridge.tables.reading import DATA, Entry
 from xlbridge.tables.scale import Scale
@@ -62,7 +62,7 @@ def _with_roles(table: Table, grades: Scale) -> Table:
         table = table.assign(headed[:1], role, _BY_HEADER)
     for role in ("moment", "class"):
         table = table.assign(_headed(table, role), role, _BY_HEADER)
-    return student_groups.assign(table, role_hint)
+    return student_groups.assign(table)
 
 
 def _with_scores(table: Table, clues: Clues) -> Table:

@@ -4,8 +4,8 @@ from xlbridge.core.errors import Question
 from xlbridge.core.messages import say
 from xlbridge.core.text import listed
 from xlbridge.tables.detect import words
+from xlbridge.tables.detect.classroom_headers import role_hint
 from xlbridge.tables.detect.columns import typed
-from xlbridge.tables.detect.gradebook import role_hint
 from xlbridge.tables.names import loose_key
 from xlbridge.tables.reading import Entry
 from xlbridge.tables.schema import Clues, Schema

@@ -10,8 +10,8 @@ from xlbridge.tables.cells import NUMBER, TEXT, label_key
 from xlbridge.tables.column import Column
 from xlbridge.tables.detect import rows, ticks, totals
 from xlbridge.tables.detect.classroom import with_finest
+from xlbridge.tables.detect.classroom_headers import role_hint
 from xlbridge.tables.detect.columns import typed
-from xlbridge.tables.detect.gradebook import role_hint
 from xlbridge.tables.names import fold, stem
 from xlbridge.tables.reading import DATA, Entry
 from xlbridge.tables.schema import Clues, Schema

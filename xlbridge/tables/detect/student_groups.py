@@ -1,12 +1,11 @@
 """The columns that put students into groups, such as the versions of an exam."""
 
-from collections.abc import Callable
-
 import numpy as np
 
 from xlbridge.core.arrays import Array, combinations
 from xlbridge.core.messages import say
 from xlbridge.tables.column import Column
+from xlbridge.tables.detect.classroom_headers import role_hint
 from xlbridge.tables.detect.columns import FEW
 from xlbridge.tables.table import Table
 
@@ -14,10 +13,10 @@ _FEWEST_IN_GROUP = 5  # on average
 _FROM_THE_MARKS = 0.4  # the share of the variance in mean scores that a grade or a verdict explains, at the least
 
 
-def assign(table: Table, hint: Callable[[str], str | None]) -> Table:
-    """A free column is one if each student has one value, which others share. `hint` gives a header's role."""
+def assign(table: Table) -> Table:
+    """A free column is one if each student has one value, which others share."""
     who = table.with_role("student") or table.with_role("name")
-    hinted = {column: hint(column.name) for column in table.free}
+    hinted = {column: role_hint(column.name) for column in table.free}
     named = [column for column, role in hinted.items() if role in ("version", "group")]
     others = [column for column, role in hinted.items() if not role and column.is_text and column.distinct <= FEW]
     if not named and not others:

@@ -2,17 +2,17 @@
 
 import warnings
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
-from joblib import Parallel, delayed
 from scipy.special import stdtr
 from sklearn import config_context
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import ElasticNetCV
 from sklearn.tree import DecisionTreeRegressor
 
-from xlbridge.core import progress
+from xlbridge.core import executor
 from xlbridge.core.arrays import Array
 from xlbridge.core.messages import say
 
@@ -20,7 +20,7 @@ FOLDS = 5
 TREES = 100
 # Of a large class, each tree is grown on and judged by only so many students, which bounds its time and memory.
 _MOST_IN_BAG, _MOST_OUT_OF_BAG = 4000, 1000
-_WORTH_THREADS = 150_000  # scores; smaller trees leave the threads queueing for the lock
+_WORTH_PROCESSES = 20_000  # scores; with fewer, the work is done before the processes have started
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,25 +36,29 @@ def measure(means: Array, seed: int, jobs: int | None) -> Associations:
     size = means.shape[1]
     shuffling, *seeds = np.random.SeedSequence(seed).spawn(size + 1)
     means = np.random.default_rng(shuffling).permutation(means)  # the folds are runs of rows
-    filled = np.where(np.isnan(means), np.nanmean(means, axis=0), means)
-
-    def regress(target: int) -> tuple[Array, Array]:
-        rows = ~np.isnan(means[:, target])
-        x, y = np.delete(filled[rows], target, axis=1), means[rows, target]
-        if len(y) < FOLDS:
-            return np.ones(size - 1), np.zeros(size - 1)
-        with config_context(assume_finite=True, skip_parameter_validation=True):
-            return net_p_values(x, y), forest_importances(x, y, np.random.default_rng(seeds[target]))
-
+    tasks = list(enumerate(seeds))
+    jobs = jobs if means.size > _WORTH_PROCESSES else 1
+    fits = executor.run_all(partial(_regress, means), tasks, say("Regressing each component on the others"), jobs)
     found = Associations(np.ones((size, size)), np.full((size, size), -np.inf))
-    # Threads, since trees are grown outside Python's lock, and a spreadsheet's process must not start others.
-    run = Parallel(jobs or (-1 if means.size > _WORTH_THREADS else 1), prefer="threads", return_as="generator")
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        for target, (p_values, importances) in enumerate(run(map(delayed(regress), range(size)))):
-            others = np.arange(size) != target
-            found.p_values[others, target], found.importances[others, target] = p_values, importances
-            progress.announce(say("Regressing each component on the others"), (target + 1) / size)
+    for target, (p_values, importances) in enumerate(fits):
+        others = np.arange(size) != target
+        found.p_values[others, target], found.importances[others, target] = p_values, importances
     return found
+
+
+def _regress(means: Array, task: tuple[int, np.random.SeedSequence]) -> tuple[Array, Array]:
+    """The p-value and the importance of each other component, for one target."""
+    target, seed = task
+    rows = ~np.isnan(means[:, target])
+    filled = np.where(np.isnan(means), np.nanmean(means, axis=0), means)
+    x, y = np.delete(filled[rows], target, axis=1), means[rows, target]
+    if len(y) < FOLDS:
+        return np.ones(x.shape[1]), np.zeros(x.shape[1])
+    with (
+        config_context(assume_finite=True, skip_parameter_validation=True),
+        warnings.catch_warnings(action="ignore", category=ConvergenceWarning),
+    ):
+        return net_p_values(x, y), forest_importances(x, y, np.random.default_rng(seed))
 
 
 def net_p_values(x: Array, y: Array) -> Array:
