@@ -8,8 +8,7 @@ from xlbridge.analyses.prereq.maths.edges import as_matrix
 from xlbridge.analyses.prereq.result import PrerequisitesResult
 from xlbridge.core.arrays import Array
 
-# Below the first, simulated tests seldom confirm all of their prerequisites. Below the second, they miss most.
-ENOUGH_STUDENTS, FEWEST_STUDENTS = 300, 100
+FEWEST_STUDENTS = 100  # with fewer, simulated tests miss most of their prerequisites
 
 
 def students(result: PrerequisitesResult) -> float:
@@ -44,7 +43,7 @@ class Unjoined:
         if both < FEWEST_STUDENTS:
             return FEW_STUDENTS
         if not tiers:
-            return UNSUPPORTED if both >= ENOUGH_STUDENTS else FEW_STUDENTS
+            return UNSUPPORTED if both >= tiered.ENOUGH_STUDENTS else FEW_STUDENTS
         if self._is_ordered[before, after] or tiers.is_explained[[i, j]].any():
             return NO_VERDICT
         if not tiered.has_enough_items(study.answers, i, j):

@@ -16,7 +16,7 @@ from xlbridge.analyses.prereq.input.curriculum import (
     UNTESTED,
 )
 from xlbridge.analyses.prereq.maths.edges import CONFIRMED
-from xlbridge.analyses.prereq.maths.tiered import ENOUGH_ITEMS
+from xlbridge.analyses.prereq.maths.tiered import ENOUGH_ITEMS, ENOUGH_STUDENTS
 from xlbridge.analyses.prereq.result import PrerequisitesResult
 from xlbridge.core.arrays import Columns
 from xlbridge.core.messages import Setting, say, say_counted, sentences
@@ -214,7 +214,7 @@ def of_sweep(sweep: Columns) -> str:
 def _shortages(result: PrerequisitesResult) -> list[str]:
     """The obstacles that more data would remove."""
     said: list[str] = []
-    if doubts.students(result) < doubts.ENOUGH_STUDENTS:
+    if doubts.students(result) < ENOUGH_STUDENTS:
         said.append(say("there are too few students to tell"))
     if doubts.lacks_items(result):
         said.append(say("the components have too few items each"))
@@ -242,7 +242,7 @@ def _why_nothing(result: PrerequisitesResult) -> list[str]:
     needs = [
         say(
             "Confirming takes about {students} students, and {items} items for each component.",
-            students=doubts.ENOUGH_STUDENTS,
+            students=ENOUGH_STUDENTS,
             items=ENOUGH_ITEMS,
         )
     ]

@@ -240,8 +240,8 @@ def _on_exceptions() -> str:
 
 def _on_mastery() -> str:
     return say(
-        "The estimated share of the students, allowing for guesses and slips. With partial credit or under three "
-        "items, the share whose mean mark is at least {mark:.0%}.",
+        "The estimated share of the students, allowing for guesses and slips. With partial credit, "
+        "the share whose mean mark is at least {mark:.0%}.",
         mark=MASTERY_MARK,
     )
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from xlbridge.analyses.prereq.input.curriculum import Curriculum
 from xlbridge.analyses.prereq.input.study import Study
-from xlbridge.analyses.prereq.maths import graphs, shares, tiered
+from xlbridge.analyses.prereq.maths import graphs, tiered
 from xlbridge.analyses.prereq.maths.edges import CONFIRMED, ORDERED, SUGGESTED, Edge
 from xlbridge.core.arrays import Array
 from xlbridge.core.messages import Setting, say
@@ -103,7 +103,7 @@ class PrerequisitesResult(Result):
         """The share of the students who master each component, under tiered."""
         found = np.full(len(self.study.names), np.nan)
         if self.tiers:
-            found[self.study.tested] = shares.mastering(self.study.answers, self.tiers.mastery)
+            found[self.study.tested] = self.tiers.mastery
         return found
 
     @cached_property

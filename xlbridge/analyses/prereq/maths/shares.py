@@ -4,23 +4,25 @@ import numpy as np
 
 from xlbridge.analyses.prereq.maths.answers import Answers
 from xlbridge.analyses.prereq.maths.markov import LEARNED
-from xlbridge.analyses.prereq.maths.tiered import ENOUGH_ITEMS
 from xlbridge.core.arrays import Array
 
 MASTERY_MARK = 0.7
-
-
-def is_modelled(answers: Answers) -> Array:
-    """The components in which guesses and slips can be told from mastery: enough items, marked right or wrong."""
-    partial = np.bincount(answers.item, (answers.score > 0) & (answers.score < 1), len(answers.needs)) @ answers.needs
-    given = np.bincount(answers.item, minlength=len(answers.needs)) @ answers.needs
-    has_items = [round(answers.items_apart(at)) >= ENOUGH_ITEMS for at in range(len(given))]
-    modelled: Array = has_items & (partial * 4 <= given)
-    return modelled
+_MOSTLY_WHOLE = 0.25  # the most partial credit, as a share of the answers, with which marks count as right or wrong
 
 
 def mastering(answers: Answers, estimate: Array) -> Array:
-    """The model's `estimate`, but no more than score half. Where it has no grounds, those who reach `MASTERY_MARK`."""
+    """The model's `estimate`, kept between the share with full marks and the share with half.
+
+    Partial credit shows no guesses or slips to allow for, so there it is the share who reach `MASTERY_MARK`.
+    """
     students = (~np.isnan(answers.means)).sum(axis=0)
-    passing, reaching = ((answers.means >= mark).sum(axis=0) / students for mark in (LEARNED, MASTERY_MARK))
-    return np.where(is_modelled(answers), np.minimum(estimate, passing), reaching)
+    passing, reaching, perfect = ((answers.means >= mark).sum(axis=0) / students for mark in (LEARNED, MASTERY_MARK, 1))
+    return np.where(_has_partial_credit(answers), reaching, estimate.clip(perfect, passing))
+
+
+def _has_partial_credit(answers: Answers) -> Array:
+    is_partial = (answers.score > 0) & (answers.score < 1)
+    partial = np.bincount(answers.item, is_partial, len(answers.needs)) @ answers.needs
+    given = np.bincount(answers.item, minlength=len(answers.needs)) @ answers.needs
+    has_it: Array = partial > _MOSTLY_WHOLE * given
+    return has_it

@@ -11,24 +11,25 @@ from xlbridge.analyses.prereq.maths.answers import Answers
 from xlbridge.analyses.prereq.maths.edges import CONFIRMED, ORDERED, SUGGESTED, Edge
 from xlbridge.analyses.prereq.maths.mastery import Mastery
 from xlbridge.analyses.prereq.maths.search import CLEAR_LEAD, LEAST_GAIN, LinkGains, search, weigh
+from xlbridge.analyses.prereq.maths.shares import mastering
 from xlbridge.core import progress
 from xlbridge.core.arrays import Array
 from xlbridge.core.messages import say
 
 GATE, HELP, NESTED = "GATE", "HELP", "NESTED"
 ENOUGH_ITEMS = 3
+ENOUGH_STUDENTS = 300  # with fewer, simulated tests seldom confirm all of their prerequisites
 
 _START = 2 * LEAST_GAIN
 _MANY_EXCEPTIONS = 0.3  # as a leak
 _NEARLY_ALL = 0.9
 _STRONG_SCALE = 0.5  # Mokken's bound on Loevinger's H
 _CLEAR_GAP = 1.96  # in standard errors
-_GAP_AGAINST_MARKS = 10
 
 
 @dataclass(frozen=True, eq=False)
 class Tiers:
-    """`mastery` is the share of the students who master each component, as the model estimates it.
+    """`mastery` is the share of the students who master each component, held to what their marks show.
 
     `is_explained` marks the components whose links a model with no prerequisites explains as well. `groups` are the
     columns of `Answers.groups` that were allowed for, and `refuted` the pairs asked about that the answers rule out.
@@ -72,12 +73,13 @@ def find(answers: Answers, false_share: float, asked: Iterable[tuple[int, int]] 
         method, gain = (GATE, link.as_gate) if link.is_gate else (HELP, link.gain)
         return Edge(*ends, CONFIRMED if link in confirmed else SUGGESTED, method, float(strength[ends]), p_value(gain))
 
-    is_easier = _is_easier(answers, gap)
+    shown_shares = mastering(answers, shares)
+    is_easier = _is_easier(answers, gap, shown_shares)
     shown = [link for link in links if link in standing or is_easier[link.before, link.after]]
     edges = [edge(link) for link in (*shown, *_nested(model, gap, is_easier))]
     reach = graphs.closure(model.edges)
     refuted = {(i, j) for i, j in asked if not (reach[i, j] or reach[j, i]) and _is_refuted(weigh(model, i, j)[0])}
-    return Tiers(edges, shares, ability_suffices, is_explained, known.columns, refuted)
+    return Tiers(edges, shown_shares, ability_suffices, is_explained, known.columns, refuted)
 
 
 def has_enough_items(answers: Answers, i: int, j: int) -> bool:
@@ -144,14 +146,16 @@ def _nesting(exceptions: Array, shares: Array) -> Array:
     return nesting
 
 
-def _is_easier(answers: Answers, gap: Array) -> Array:
+def _is_easier(answers: Answers, gap: Array, shown_shares: Array) -> Array:
     """[i, j]: whether clearly more students master i than j. `gap` is how many more, in standard errors.
 
-    Those errors take the items' guesses and slips as known, so it needs a far wider gap to overrule the mean marks.
+    Those errors take the items' guesses and slips as known, so in a small class the mean marks must agree.
     """
-    marks = np.nanmean(answers.means, axis=0)
-    easier: Array = gap > np.where(marks[:, None] > marks, _CLEAR_GAP, _GAP_AGAINST_MARKS)
-    return easier
+    is_easier: Array = (gap > _CLEAR_GAP) & (shown_shares[:, None] > shown_shares)
+    if answers.students < ENOUGH_STUDENTS:
+        marks = np.nanmean(answers.means, axis=0)
+        is_easier &= marks[:, None] > marks
+    return is_easier
 
 
 def _nested(model: Mastery, gap: Array, is_easier: Array) -> list[LinkGains]:
