@@ -36,11 +36,13 @@ NO_PREREQUISITES = {
 }
 GATES, SMALL = "gates", "gates, 40 students"
 LONE, VERSIONS, THIN = "one gate among 5 topics", "gates and two versions, in a column", "gates, 1 item a topic"
+ALIKE = "two classes that are alike"
 STUDIES = NO_PREREQUISITES | {
     GATES: made.gates,
     SMALL: partial(made.gates, students=40),
     LONE: partial(made.gates, topics=5, edges=[(0, 1)]),
     VERSIONS: partial(made.gates, shift=2, column="Version"),
+    ALIKE: partial(made.versions, shift=0, column="Class"),
     THIN: partial(made.gates, each=1),
 }
 
@@ -50,6 +52,8 @@ class Outcome(NamedTuple):
 
     finding: str
     order: str
+    notes: str
+    added: list
     edges: dict
     verdicts: dict
     truth: frozenset
@@ -64,11 +68,11 @@ def _closure(pairs):
 
 @cache
 def outcome(study, seed):
-    """The curriculum has the true edges, the last of them turned round, and one between unrelated topics."""
+    """The curriculum has the true edges but the first, with the last turned round, and one between unrelated topics."""
     book, qmatrix, truth, ease = STUDIES[study](seed)
     implied, planted = _closure(truth), sorted(truth)
     idle = [(one, other) for one in ease for other in ease if one < other and (one, other) not in implied]
-    kinds = {"true": planted[:-1], "turned": [pair[::-1] for pair in planted[-1:]], "idle": idle[-1:]}
+    kinds = {"true": planted[1:-1], "turned": [pair[::-1] for pair in planted[-1:]], "idle": idle[-1:]}
     expert = [("before", "after"), *(pair for pairs in kinds.values() for pair in pairs)]
     result = xlbridge.prerequisites(book, qmatrix=qmatrix, expert=expert)
     edges = {"confirmed": [], "suggested": [], "ordered": []}
@@ -76,12 +80,14 @@ def outcome(study, seed):
         edges[edge.tier].append((edge.before, edge.after))
     said = {(row.before, row.after): row.verdict for row in result.curriculum.itertuples()}
     verdicts = {kind: [said[pair] for pair in pairs] for kind, pairs in kinds.items()}
-    return Outcome(result.finding, findings.of_order(result), edges, verdicts, truth, implied, ease)
+    added = [(edge.before, edge.after) for edge in result.edges.itertuples() if edge.curriculum == "added"]
+    texts = result.finding, findings.of_order(result), " ".join(result.notes)
+    return Outcome(*texts, added, edges, verdicts, truth, implied, ease)
 
 
 def says(words, study, seed):
     found = outcome(study, seed)
-    return float(words in found.finding or words in found.order)
+    return float(words in found.finding or words in found.order or words in found.notes)
 
 
 def false_edges(tier, study, seed):
@@ -92,6 +98,18 @@ def false_edges(tier, study, seed):
 def clearest_is_false(study, seed):
     found = outcome(study, seed)
     return float(any(pair not in found.implied for pair in found.edges["confirmed"][:1]))
+
+
+def adds(is_true, study, seed):
+    found = outcome(study, seed)
+    return float(any((pair in found.implied) == is_true for pair in found.added))
+
+
+def reverses_a_detour(study, seed):
+    """The curriculum puts T1 before T0 only by way of T2."""
+    book, qmatrix, *_ = STUDIES[study](seed)
+    result = xlbridge.prerequisites(book, qmatrix=qmatrix, expert=[("T1", "T2"), ("T2", "T0")])
+    return float("only implies" in result.finding)
 
 
 def share_found(tiers, study, seed):
@@ -169,5 +187,18 @@ SCENARIOS = [
         _scenario("Does not support", study, False, 0.07, share_of_verdicts, "not supported", ["true"])
         for study in (GATES, SMALL, THIN)
     ),
-    _scenario("It adds", _FAMILIES, False, 0.07, says, "; it adds"),
+    _scenario("It adds", _FAMILIES, False, 0.07, adds, False),
+    _scenario("It adds", GATES, True, 0.8, adds, True),
+    _scenario("It reverses an implied order", "unrelated topics", False, 0.07, reverses_a_detour),
+    _scenario("It reverses an implied order", LONE, True, 0.8, reverses_a_detour),
+    _scenario("No verdict", GATES, False, 0.07, share_of_verdicts, "no verdict", ["true"]),
+    _scenario("No verdict", _SMOOTH, True, 0.8, share_of_verdicts, "no verdict", ["idle"]),
+    _scenario("No teaching order", GATES, False, 0.07, says, "no teaching order"),
+    _scenario("No teaching order", _SMOOTH, True, 0.8, says, "no teaching order"),
+    _scenario("None is suggested", GATES, False, 0.07, says, "None is suggested"),
+    _scenario("None is suggested", "unrelated topics", True, 0.8, says, "None is suggested"),
+    _scenario("Going by hints alone", GATES, False, 0.07, says, "hints alone"),
+    _scenario("Going by hints alone", THIN, True, 0.5, says, "hints alone"),
+    _scenario("What is hard differs by group", ALIKE, False, 0.07, says, "differs by"),
+    _scenario("What is hard differs by group", VERSIONS, True, 0.8, says, "differs by"),
 ]

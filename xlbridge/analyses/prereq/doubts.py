@@ -40,12 +40,12 @@ class Unjoined:
         study, tiers = self._result.study, self._result.tiers
         i, j = np.searchsorted(study.tested, (before, after)).tolist()
         both = (~np.isnan(study.answers.means[:, [i, j]])).all(axis=1).sum()
-        if both < FEWEST_STUDENTS:
+        if both < tiered.ENOUGH_STUDENTS:
             return FEW_STUDENTS
         if not tiers:
-            return UNSUPPORTED if both >= tiered.ENOUGH_STUDENTS else FEW_STUDENTS
+            return UNSUPPORTED
         if self._is_ordered[before, after] or tiers.is_explained[[i, j]].any():
             return NO_VERDICT
         if not tiered.has_enough_items(study.answers, i, j):
             return FEW_ITEMS
-        return UNSUPPORTED if (i, j) in tiers.refuted else FEW_STUDENTS
+        return UNSUPPORTED if (i, j) in tiers.refuted else NO_VERDICT

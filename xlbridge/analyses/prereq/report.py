@@ -3,7 +3,15 @@
 import numpy as np
 
 from xlbridge.analyses.prereq import charts, findings
-from xlbridge.analyses.prereq.input.curriculum import ADDED, REVERSED, SUPPORTED, UNSUPPORTED
+from xlbridge.analyses.prereq.input.curriculum import (
+    ADDED,
+    FEW_ITEMS,
+    FEW_STUDENTS,
+    NO_VERDICT,
+    REVERSED,
+    SUPPORTED,
+    UNSUPPORTED,
+)
 from xlbridge.analyses.prereq.maths.edges import CONFIRMED, ORDERED, SUGGESTED
 from xlbridge.analyses.prereq.maths.shares import MASTERY_MARK
 from xlbridge.analyses.prereq.result import PrerequisitesResult
@@ -122,20 +130,18 @@ def _prerequisites(result: PrerequisitesResult) -> Topic:
 def _order(result: PrerequisitesResult) -> Topic:
     order, accuracy = result.columns("order"), result.columns("accuracy")
     components, _ = result.teaching_order
-    fields = [
-        Field(say("Component"), order["kc"]),
-        Field(say("Level"), order["level"], CODE, key=True),
-        Field(say("Needs"), order["needs"]),
+    fields, terms = [Field(say("Component"), order["kc"])], dict[str, str]()
+    if result.prerequisites:
+        fields += [Field(say("Level"), order["level"], CODE, key=True), Field(say("Needs"), order["needs"])]
+        terms[say("Level")] = say(
+            "A component needs only those of lower levels, by the confirmed and the suggested prerequisites "
+            "alike. Within a level the answers show no order; the easiest stands first."
+        )
+    fields += [
         Field(say("Items"), accuracy["items"][components], COUNT),
         Field(say("Students"), accuracy["students"][components], COUNT),
         Field(say("Mean score"), accuracy["mean"][components], SHARE, colours=ZERO_TO_ONE),
     ]
-    terms: dict[str, str] = {
-        say("Level"): say(
-            "A component needs only those of lower levels, by the confirmed and the suggested prerequisites "
-            "alike. Within a level any order will do; the easiest stands first."
-        )
-    }
     if result.tiers:
         fields.append(Field(say("Mastered by"), accuracy["mastery"][components], SHARE, colours=ZERO_TO_ONE))
         terms[say("Mastered by")] = _on_mastery()
@@ -160,28 +166,24 @@ def _curriculum(result: PrerequisitesResult) -> Topic:
     if SUGGESTED in edges["tier"]:
         caution = say("What is marked 'suggested' is only a hint, and too weak a reason to change the curriculum.")
         body.append(Text(caution, "aside"))
+    terms: dict[str, str] = {}
     if result.prerequisites or UNSUPPORTED in own["verdict"]:
         body += [
             *_changes(say("What the data adds"), _rows(edges, edges["curriculum"] == ADDED)),
             *_changes(say("What the data reverses"), reversals),
             *_changes(say("What the data does not support"), _rows(own, own["verdict"] == UNSUPPORTED)),
         ]
-    each = [*_ends(own), Field(say("Tier"), own["tier"], colours=_TIERS), verdicts]
+        terms |= _change_terms(bool(result.tiers))
+    if FEW_STUDENTS in own["verdict"] or FEW_ITEMS in own["verdict"]:
+        terms[say("Too few to tell")] = say("There is too little data to show the prerequisite, or to rule it out.")
+    if NO_VERDICT in own["verdict"]:
+        terms[say("No verdict")] = say(
+            "Ability, a shared talent or groups of students would give these answers with or without the prerequisite."
+        )
+    each = [*_ends(own), *_tier_if_any(own), verdicts]
     body += section(say("Each of the curriculum's prerequisites"), each)
     if result.prerequisites:
         body += section(say("How far the two agree"), agreement)
-    terms: dict[str, str] = {
-        say("Adds"): say("The curriculum does not order these two components."),
-        say("Reverses"): say("The table has the order in the answers; the curriculum has the opposite."),
-        say("Does not support"): say("Many students master the later component without the earlier.")
-        if result.tiers
-        else say("The method does not find it. That does not disprove it."),
-        say("Too few to tell"): say("There is too little data to show the prerequisite, or to rule it out."),
-        say("No verdict"): say(
-            "Ability, a shared talent or groups of students would give these answers with or without the prerequisite."
-        ),
-    }
-    if result.prerequisites:
         terms |= _score_terms()
     finding = findings.of_curriculum(result)
     return Topic(say("Curriculum check"), say("the curriculum against the data"), finding, body, terms)
@@ -193,8 +195,11 @@ def _rows(columns: Columns, chosen: Array) -> list[tuple[str, ...]]:
 
 def _changes(heading: str, rows: list[tuple[str, ...]]) -> list[Block]:
     found = from_rows(rows, before=str, after=str, tier=str)
-    tiers = [Field(say("Tier"), found["tier"], colours=_TIERS)] if any(found["tier"]) else []
-    return section(heading, [*_ends(found), *tiers], say("Nothing."))
+    return section(heading, [*_ends(found), *_tier_if_any(found)], say("Nothing."))
+
+
+def _tier_if_any(columns: Columns) -> list[Field]:
+    return [Field(say("Tier"), columns["tier"], colours=_TIERS)] if any(columns["tier"]) else []
 
 
 def _sweep(result: PrerequisitesResult) -> Topic:
@@ -288,6 +293,18 @@ def _curriculum_terms() -> dict[str, str]:
             "Listed: the curriculum has this prerequisite. Implied: it follows from those listed. Reversed: the "
             "curriculum has the opposite order. Added: the curriculum does not order the two."
         )
+    }
+
+
+def _change_terms(is_tiered: bool) -> dict[str, str]:
+    if is_tiered:
+        unsupported = say("Many students master the later component without the earlier.")
+    else:
+        unsupported = say("The method does not find it. That does not disprove it.")
+    return {
+        say("Adds"): say("The curriculum does not order these two components."),
+        say("Reverses"): say("The table has the order in the answers; the curriculum has the opposite."),
+        say("Does not support"): unsupported,
     }
 
 
