@@ -65,7 +65,7 @@ def test_ordered_pairs_give_no_arrow_no_advice_and_no_verdict(tmp_path):
     assert all(mastery[before] > mastery[after] for before, after in pairs)
     spilled = evaluate("PREREQUISITES", [Range(as_rows(book)), Range(as_rows(qmatrix))])
     assert {row[2] for row in spilled[1:]} == {"ordered"}
-    result.to_excel(tmp_path / "result.xlsx")
+    result.report().save(tmp_path / "result.xlsx")
     sheets = openpyxl.load_workbook(tmp_path / "result.xlsx")
     text = " ".join(str(cell) for sheet in sheets for row in sheet.values for cell in row if cell)
     assert "Order of difficulty" in text
@@ -84,8 +84,8 @@ def test_any_column_can_be_named_as_the_group_and_a_log_agrees():
     book, qmatrix, *_ = made.versions(1, students=300, topics=6, column="Room", stepped=True)
     book["Room"] = book.Room.map({"G0": 101, "G1": 102})
     log = as_log(book.drop(columns="Room"), qmatrix).merge(book[["student", "Room"]])
-    from_book = xlbridge.prerequisites(book, qmatrix=qmatrix, columns={"group": "Room"})
-    from_log = xlbridge.prerequisites(log, columns={"group": "Room"})
+    from_book = xlbridge.prerequisites(book, qmatrix=qmatrix, column={"group": "Room"})
+    from_log = xlbridge.prerequisites(log, column={"group": "Room"})
     assert is_by_group(from_book) and is_by_group(from_log)
     pd.testing.assert_frame_equal(from_book.accuracy, from_log.accuracy, atol=1e-4)
 

@@ -1,8 +1,8 @@
 """Models with no prerequisites, in which something unseen makes components go together. Both are fitted by EM.
 
 `Talents` gives each family of components a smooth talent, which follows general ability in part (a second-order item
-response model). `Groups` has one ability and two unseen groups of students, to whom each component is differently hard
-(a mixture item response model).
+response model). `Groups` has one ability and some unseen groups of students, to whom each component is differently
+hard (a mixture item response model).
 """
 
 from collections.abc import Sequence
@@ -44,8 +44,6 @@ class Hidden:
 
 
 class Talents(Hidden):
-    basis = BASIS
-
     def __init__(self, blocks: Sequence[Responses]) -> None:
         super().__init__(blocks, PRIOR)
         self.spreads = _SPREADS[[_USUAL_TIE] * len(blocks)]
@@ -69,21 +67,29 @@ class Talents(Hidden):
 
 
 class Groups(Hidden):
-    basis = np.vstack([np.tile(BASIS, 2), np.repeat([-0.5, 0.5], len(ABILITY))])
+    """`shares` are the groups' shares of the students, to start from."""
 
-    def __init__(self, blocks: Sequence[Responses]) -> None:
-        super().__init__(blocks, np.tile(PRIOR, 2) / 2)
+    def __init__(self, blocks: Sequence[Responses], shares: Array) -> None:
+        super().__init__(blocks, np.outer(shares, PRIOR).ravel())
+        self._count = len(shares)
+
+    @staticmethod
+    def basis(count: int) -> Array:
+        """Two groups differ by one shift. Of more, each has its own, and half of it counts."""
+        shifts = np.array([[-1, 1]]) if count == 2 else np.eye(count)
+        return np.vstack([np.tile(BASIS, count), shifts.repeat(len(ABILITY), axis=1) / 2])
 
     def improve(self) -> float:
         self.parts = np.stack([block.log_likelihood() for block in self.blocks])
         posterior, reached = self._posterior()
         for block in self.blocks:
             block.refit(posterior)
-        self.prior = np.outer(posterior.reshape(2, -1).sum(axis=1) + 1, PRIOR).ravel() / (posterior.shape[1] + 2)
+        sizes = posterior.reshape(self._count, -1).sum(axis=1) + 1
+        self.prior = np.outer(sizes / sizes.sum(), PRIOR).ravel()
         return reached
 
     def extra_parameters(self, chosen: Array) -> int:
-        return sum(len(self.blocks[at].curves) for at in np.flatnonzero(chosen))
+        return (self._count - 1) * sum(len(self.blocks[at].curves) for at in np.flatnonzero(chosen))
 
 
 def log_totals(joint: Array) -> Array:

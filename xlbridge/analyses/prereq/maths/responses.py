@@ -1,7 +1,7 @@
 """How a rival model turns a hidden state, such as a talent, into answers.
 
-A `basis` is [parameter, state], and a curve gives the log-odds `curve @ basis`: its slope, its ease, and perhaps the
-shift in a second group. Every item here needs one component.
+A `basis` is [parameter, state], and a curve gives the log-odds `curve @ basis`: its slope, its ease, and perhaps its
+shifts in groups of students, which start from `shifts[component]`. Every item here needs one component.
 """
 
 from typing import Protocol
@@ -14,6 +14,7 @@ from xlbridge.analyses.prereq.maths.curves import sigmoid
 from xlbridge.analyses.prereq.maths.mastery import Mastery
 from xlbridge.core.arrays import Array
 
+# Each has an entry for the slope, the ease and a shift.
 _USUAL = np.array([1.0, 0.5, 0.0])
 _PRECISION = np.array([1 / 2**2, 1 / 4**2, 1 / 4**2])
 # A talent or a group that decided mastery outright would be a gate by another name, so its part is bounded.
@@ -48,7 +49,7 @@ class Smooth:
             self._right, self._given = self._right.toarray(), self._given.toarray()
         self._basis, self._floor = basis, floor
         share = ((self._right.sum(axis=1) + 1) / (self._given.sum(axis=1) + 2) - floor) / (1 - floor)
-        self.curves = _start(share, shifts[answers.needs[is_ours].argmax(axis=1)], basis)
+        self.curves = _start(share, shifts[answers.needs[is_ours].argmax(axis=1)])
 
     def log_likelihood(self) -> Array:
         chance = self._floor + (1 - self._floor) * _chances(self.curves, self._basis)
@@ -67,7 +68,7 @@ class Stepped:
         self._ratios = np.stack([1 + (model.ratio(j) - 1) * model.exposure(j) for j in members])
         self._constant = sum(model.baseline(j) for j in members)
         self._basis = basis
-        self.curves = _start(model.mastered()[members].mean(axis=1), shifts[members], basis)
+        self.curves = _start(model.mastered()[members].mean(axis=1), shifts[members])
         self.curves *= 2
 
     def log_likelihood(self) -> Array:
@@ -81,9 +82,9 @@ class Stepped:
         self.curves = _step(self.curves, self._basis, hits, posterior.sum(axis=1), 0)
 
 
-def _start(share: Array, shifts: Array, basis: Array) -> Array:
+def _start(share: Array, shifts: Array) -> Array:
     share = share.clip(0.03, 0.97)
-    return np.stack([np.full(len(share), 1.2), 1.3 * np.log(share / (1 - share)), shifts][: len(basis)], axis=1)
+    return np.column_stack([np.full(len(share), 1.2), 1.3 * np.log(share / (1 - share)), shifts])
 
 
 def _chances(curves: Array, basis: Array) -> Array:
@@ -93,11 +94,12 @@ def _chances(curves: Array, basis: Array) -> Array:
 def _step(curves: Array, basis: Array, hits: Array, tries: Array, floor: float) -> Array:
     """Fisher scoring for a logistic regression of `hits` in `tries`, both [curve, state], under a weak prior."""
     size, ready = len(basis), _chances(curves, basis)
-    chance, lowest, highest = floor + (1 - floor) * ready, _LOWEST[:size], _HIGHEST[:size]
-    gradient = (hits - tries * chance) * ready / chance @ basis.T - (curves - _USUAL[:size]) * _PRECISION[:size]
+    chance, kind = floor + (1 - floor) * ready, np.arange(size).clip(max=2)
+    lowest, highest, precision = _LOWEST[kind], _HIGHEST[kind], _PRECISION[kind]
+    gradient = (hits - tries * chance) * ready / chance @ basis.T - (curves - _USUAL[kind]) * precision
     weight = tries * (1 - chance) * ready**2 / chance
     is_held = ((curves >= highest) & (gradient > 0)) | ((curves <= lowest) & (gradient < 0))
-    information = weight[:, None] * basis @ basis.T + (_PRECISION[:size] + 1e9 * is_held)[..., None] * np.eye(size)
+    information = weight[:, None] * basis @ basis.T + (precision + 1e9 * is_held)[..., None] * np.eye(size)
     move = np.linalg.solve(information, gradient[..., None])[..., 0]
     moved: Array = (curves + move / np.abs(move).max(axis=1, keepdims=True).clip(1)).clip(lowest, highest)
     return moved

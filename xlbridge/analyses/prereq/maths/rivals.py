@@ -12,6 +12,7 @@ import numpy as np
 
 from xlbridge.analyses.prereq.maths import graphs
 from xlbridge.analyses.prereq.maths.answers import Answers
+from xlbridge.analyses.prereq.maths.curves import BASIS
 from xlbridge.analyses.prereq.maths.hidden import PRIOR, Groups, Hidden, Talents, conditional
 from xlbridge.analyses.prereq.maths.mastery import Mastery
 from xlbridge.analyses.prereq.maths.responses import Responses, Smooth, Stepped
@@ -23,6 +24,8 @@ from xlbridge.core.messages import say
 _MOST_STUDENTS = 3000
 _MOST_STEPS = 60
 _CHECK_EVERY = 3
+_MOST_GROUPS = 8
+_SHIFT_PER_MARK = 8  # a logistic curve rises by at most a quarter, and half of a shift counts
 _GUESSING = 0.2
 _KINSHIP = 2.0  # in standard errors of a correlation
 
@@ -75,8 +78,7 @@ def _on_own_items(strata: Strata, model: Mastery) -> tuple[Answers, Mastery]:
 
 def _residual_correlations(means: Array) -> Array:
     """The correlations between the components that one common factor leaves unexplained, by principal axes."""
-    is_given = ~np.isnan(means)
-    centred = np.nan_to_num(means - np.nansum(means, axis=0) / is_given.sum(axis=0).clip(1))
+    centred = _centred(means)
     centred /= np.linalg.norm(centred, axis=0) + 1e-12
     correlations, loadings = centred.T @ centred, np.full(means.shape[1], 0.5)
     for _ in range(50):
@@ -101,17 +103,47 @@ def _rivals(
     answers: Answers, graph: Mastery, family: Array, cluster: Array, residuals: Array
 ) -> Iterator[tuple[Hidden, Array]]:
     """Each rival, with the number of each component's block in it."""
-    contrast = np.linalg.eigh(residuals)[1][:, -1]
-    shifts = 1.5 * contrast / contrast[np.abs(contrast).argmax()]
+    strengths, directions = np.linalg.eigh(residuals)
+    contrast = directions[:, -1:]
+    starts = [(1.5 * contrast / contrast.flat[np.abs(contrast).argmax()], np.full(2, 0.5))]
+    # Random correlations reach this eigenvalue. Groups stand apart in one direction fewer than there are groups.
+    beyond_chance = int((strengths > 2 * np.sqrt(len(residuals) / answers.students)).sum())
+    if beyond_chance > 1:
+        starts.append(_likely_groups(answers.means, min(beyond_chance + 1, _MOST_GROUPS)))
     kinds: list[Callable[[Array, Array, Array], Responses]] = [
         partial(Smooth, answers, floor=0),
         partial(Stepped, graph),
         partial(Smooth, answers, floor=_GUESSING),
     ]
+    no_shifts = np.empty((len(residuals), 0))
     for kind in kinds:
-        for hidden, block in ((Talents, family), (Groups, cluster)):
-            members = [np.flatnonzero(block == each) for each in np.unique(block)]
-            yield hidden([kind(each, hidden.basis, shifts) for each in members]), block
+        yield Talents([kind(members, BASIS, no_shifts) for members in _members(family)]), family
+        for shifts, shares in starts:
+            basis = Groups.basis(len(shares))
+            yield Groups([kind(members, basis, shifts) for members in _members(cluster)], shares), cluster
+
+
+def _members(block: Array) -> list[Array]:
+    return [np.flatnonzero(block == each) for each in np.unique(block)]
+
+
+def _likely_groups(means: Array, count: int) -> tuple[Array, Array]:
+    """Shifts as [component, group] and the groups' shares, by k-means on the students' strong and weak components."""
+    from scipy.cluster.vq import kmeans, vq
+
+    profiles = _centred(_centred(means).T).T
+    centres = kmeans(profiles, count, iter=3, thresh=1e-3, rng=0)[0]
+    sizes = np.bincount(vq(profiles, centres)[0], minlength=count) + 1
+    shifts = np.zeros((means.shape[1], count))  # k-means drops a group that has run empty
+    shifts[:, : len(centres)] = _SHIFT_PER_MARK * centres.T
+    return shifts, sizes / sizes.sum()
+
+
+def _centred(values: Array) -> Array:
+    """Each column less its mean, with 0 for what is missing."""
+    is_given = ~np.isnan(values)
+    centred: Array = np.nan_to_num(values - np.nansum(values, axis=0) / is_given.sum(axis=0).clip(1))
+    return centred
 
 
 def _leads(rival: Hidden, chosen: list[Array], ours: Array, enough: float) -> Array:
