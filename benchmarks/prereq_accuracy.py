@@ -10,7 +10,7 @@ from tests.prereq.classes import own_items, simulated, smooth, tables
 simulate, methods = prototype("prerequisites/simulate").simulate, prototype("prerequisites/methods")
 
 SEEDS = range(10)
-# What is simulated, and the least F1 of the confirmed edges and of both tiers.
+# What is simulated, and the least F1 of the confirmed edges and of all tiers.
 PLANTED = {
     "2,000 students × 30 components": ({}, 0.95, 0.8),
     "300 × 30": ({"students": 300}, 0.85, None),
@@ -38,7 +38,7 @@ def table(*header):
 
 
 def planted():
-    row = table("Simulated, direct F1", "Confirmed", "Both tiers")
+    row = table("Simulated, direct F1", "Confirmed", "All tiers")
     for name, (options, *targets) in PLANTED.items():
         scores = []
         for log, truth in (simulate(seed=seed, **options) for seed in SEEDS):
@@ -76,7 +76,7 @@ def none():
 
 
 def real():
-    row, scores = table("Real test, closure F1", "Confirmed edges", "Both tiers", "Paper", "IITA", "Easier first"), []
+    row, scores = table("Real test, closure F1", "Confirmed edges", "All tiers", "Paper", "IITA", "Easier first"), []
     for name in ("ecpe", "timss03", "chess"):
         log, truth = (
             pd.read_csv(reference() / "prerequisites" / f"{name}_{end}.csv") for end in ("responses", "edges")

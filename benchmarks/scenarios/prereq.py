@@ -27,6 +27,7 @@ NO_PREREQUISITES = {
     "two versions, not named, 1 item a topic": partial(made.versions, each=1),
     "two versions, in a column": partial(made.versions, column="Version", stepped=True),
     "three unseen groups, taught differently": partial(made.versions, groups=3, stepped=True),
+    "five unseen groups, far apart": partial(made.versions, groups=5, shift=4, students=1000),
     "20 classes, in a column": partial(made.versions, groups=20, column="Class", stepped=True),
     "each skill under two names": made.one_skill_twice,
     "some run out of time": made.hurried,
