@@ -129,11 +129,15 @@ def ordered_wrongly(study, seed):
 
 
 def _scenario(claim, study, is_true, bound, measure, *arguments):
-    return Scenario(claim, study, is_true, partial(measure, *arguments, study), bound, quick_seeds=2)
+    """The tests take some of the studies, and no claim that is so rare that four runs may lack it."""
+    is_quick = study in _QUICK and not (is_true and bound < 0.8)
+    return Scenario(claim, study, is_true, partial(measure, *arguments, study), bound, quick_seeds=4 if is_quick else 0)
 
 
 _CONFIRMS, _ABILITY, _RIVALS = "the answers confirm", "general ability alone", "shared talents or unseen groups"
 _SMOOTH, _FAMILIES = "one smooth ability", "families with a smooth talent"
+_QUICK = {_SMOOTH, _FAMILIES, GATES, SMALL, LONE, VERSIONS, THIN, ALIKE}
+_QUICK |= {"unrelated topics", "two versions, not named", "five unseen groups, far apart"}
 
 SCENARIOS = [
     *(

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from math import erfc, sqrt
+from statistics import NormalDist
 
 import numpy as np
 
@@ -24,6 +25,7 @@ _START = 2 * LEAST_GAIN
 _MANY_EXCEPTIONS = 0.3  # as a leak
 _NEARLY_ALL = 0.9
 _STRONG_SCALE = 0.5  # Mokken's bound on Loevinger's H
+_CHANCE = 0.05
 _CLEAR_GAP = 1.96  # in standard errors
 
 
@@ -149,12 +151,11 @@ def _nesting(exceptions: Array, shares: Array) -> Array:
 def _is_easier(answers: Answers, gap: Array, shown_shares: Array) -> Array:
     """[i, j]: whether clearly more students master i than j. `gap` is how many more, in standard errors.
 
-    Those errors take the items' guesses and slips as known, so in a small class the mean marks must agree.
+    To overrule the mean marks, the gap must be clear even as the widest of all pairs' (Bonferroni's correction).
     """
-    is_easier: Array = (gap > _CLEAR_GAP) & (shown_shares[:, None] > shown_shares)
-    if answers.students < ENOUGH_STUDENTS:
-        marks = np.nanmean(answers.means, axis=0)
-        is_easier &= marks[:, None] > marks
+    marks, pairs = np.nanmean(answers.means, axis=0), max(gap.size - len(gap), 1)
+    needed = np.where(marks[:, None] > marks, _CLEAR_GAP, NormalDist().inv_cdf(1 - _CHANCE / pairs))
+    is_easier: Array = (gap > needed) & (shown_shares[:, None] > shown_shares)
     return is_easier
 
 
