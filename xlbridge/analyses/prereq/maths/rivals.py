@@ -106,10 +106,12 @@ def _rivals(
     strengths, directions = np.linalg.eigh(residuals)
     contrast = directions[:, -1:]
     starts = [(1.5 * contrast / contrast.flat[np.abs(contrast).argmax()], np.full(2, 0.5))]
-    # Random correlations reach this eigenvalue. Groups stand apart in one direction fewer than there are groups.
+    # Random correlations reach this eigenvalue. Groups stand apart in one direction fewer than there are groups,
+    # but the common factor may have taken some of those.
     beyond_chance = int((strengths > 2 * np.sqrt(len(residuals) / answers.students)).sum())
     if beyond_chance > 1:
-        starts.append(_likely_groups(answers.means, min(beyond_chance + 1, _MOST_GROUPS)))
+        counts = sorted({min(beyond_chance + more, _MOST_GROUPS) for more in (1, 3)})
+        starts += [_likely_groups(answers.means, count) for count in counts]
     kinds: list[Callable[[Array, Array, Array], Responses]] = [
         partial(Smooth, answers, floor=0),
         partial(Stepped, graph),

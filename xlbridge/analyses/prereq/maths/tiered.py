@@ -101,7 +101,10 @@ def _against_rivals(known: strata.Strata, model: Mastery) -> tuple[Array, Array]
         return contest.leads < _START, contest.leads > _START + CLEAR_LEAD
     if contest.overall > 2 * _START:
         return contest.leads < -_START, contest.leads > 0
-    return contest.leads < 0, contest.leads > CLEAR_LEAD
+    # In a close contest, a cluster pays for each further edge that the search was free to choose.
+    cluster = graphs.clusters(model.edges)
+    edges = (cluster[:, None] == cluster) @ model.edges.sum(axis=0)
+    return contest.leads < 0, contest.leads > CLEAR_LEAD + LEAST_GAIN * (edges - 1)
 
 
 def p_value(gain: float) -> float:
