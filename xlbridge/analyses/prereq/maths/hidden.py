@@ -89,7 +89,7 @@ class Groups(Hidden):
         return reached
 
     def extra_parameters(self, chosen: Array) -> int:
-        return (self._count - 1) * sum(len(self.blocks[at].curves) for at in np.flatnonzero(chosen))
+        return (self._count - 1) * sum(len(self.blocks[at].curves) for at in np.flatnonzero(chosen).tolist())
 
 
 def log_totals(joint: Array) -> Array:

@@ -38,7 +38,7 @@ class Smooth:
     """Each item follows the state along a logistic curve of its own, above the chance `floor` of a guess."""
 
     def __init__(self, answers: Answers, members: Array, basis: Array, shifts: Array, floor: float) -> None:
-        is_ours = answers.needs[:, members].any(axis=1)
+        is_ours = answers.needs[:, members].sum(axis=1) > 0
         kept, shape = is_ours[answers.item], (int(is_ours.sum()), answers.students)
         places = (is_ours.cumsum() - 1)[answers.item[kept]], answers.student[kept]
         self._right, self._given = (
