@@ -84,7 +84,8 @@ def sums_up(statistic: str, line: Array, others: Array) -> bool | None:
     least = np.minimum(0.5, 2.5 / (np.fmax.reduce(others) - np.fmin.reduce(others) + 1))
     chance = ((_are_near(line, others).sum(axis=0) + least) / (len(others) + 1)).prod()
     is_unanimous = len(line) > 1 and np.ptp(line) == 0  # as is common wherever raters agree
-    return None if is_unanimous or chance > _MOST_CHANCE else True
+    is_lost_in_rounding = statistic in _GIVE_FRACTIONS and (np.abs(promised) < 1).all()  # as of marks of 0 and 1
+    return None if is_unanimous or is_lost_in_rounding or chance > _MOST_CHANCE else True
 
 
 def has_own_fractions(line: Array, others: Array) -> bool:
