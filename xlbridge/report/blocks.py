@@ -24,12 +24,33 @@ class Gradient:
     stops: tuple[tuple[float, str], ...]
 
 
+@dataclass(frozen=True)
+class Choices:
+    """A drop-down list of these texts or numbers."""
+
+    values: Sequence[str | float]
+
+
+@dataclass(frozen=True)
+class ChoicesInRow:
+    """A drop-down list of what each row holds in these columns of its table, which count from 0."""
+
+    columns: range
+
+
+@dataclass(frozen=True)
+class WholeNumbers:
+    lowest: int
+    highest: int
+
+
 @dataclass(frozen=True, eq=False)
 class Field:
     """A column of a table. An array of objects is text; anything else is numbers in `format`.
 
     Neighbours with the same `group` share a heading above their own.
     `colours` shades the cells by their value. A `key` column stands out.
+    A column that `accepts` something is for the user to fill in, and its cells refuse anything else.
     """
 
     header: str
@@ -38,6 +59,7 @@ class Field:
     group: str = ""
     colours: Mapping[int, Shade] | Mapping[str, Shade] | Gradient | None = None
     key: bool = False
+    accepts: Choices | ChoicesInRow | WholeNumbers | None = None
 
 
 @dataclass(frozen=True, eq=False)

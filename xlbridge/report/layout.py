@@ -8,7 +8,7 @@ import numpy as np
 
 from xlbridge.core.messages import say
 from xlbridge.core.text import display_width
-from xlbridge.report.blocks import Box, Chart, Diagram, Facts, Field, Sheet, Table
+from xlbridge.report.blocks import Box, Chart, Choices, ChoicesInRow, Diagram, Facts, Field, Sheet, Table
 from xlbridge.report.formats import shown
 from xlbridge.report.graph import Graph
 
@@ -84,6 +84,18 @@ def field_width(field: Field) -> float:
     return min(max(values, header, 2.5) + 1.4, WIDEST_TEXT)
 
 
+def _field_widths(table: Table) -> list[float]:
+    """A drop-down also needs room for its widest choice."""
+    widths = list(map(field_width, table.fields))
+    for at, field in enumerate(table.fields):
+        if isinstance(field.accepts, Choices):
+            widest = max(text_width(str(value)) for value in field.accepts.values)
+            widths[at] = max(widths[at], min(widest + 3, WIDEST_TEXT))
+        elif isinstance(field.accepts, ChoicesInRow):
+            widths[at] = max(widths[column] for column in (at, *field.accepts.columns))
+    return widths
+
+
 def groups(table: Table) -> Iterator[tuple[str, range]]:
     """Each run of fields under one heading."""
     for group, run in groupby(range(len(table.fields)), lambda at: table.fields[at].group):
@@ -104,7 +116,7 @@ def column_widths(sheet: Sheet) -> list[float]:
         if isinstance(block, Facts):
             widths[0] = max(widths[0], *(text_width(name) + 2 for name, _ in block.pairs))
         elif isinstance(block, Table):
-            wanted = list(map(field_width, block.fields))
+            wanted = _field_widths(block)
             for group, columns in groups(block):
                 needed = text_width(group) if len(group) <= _LONGEST_UNWRAPPED else text_width(group) * 0.6
                 short = needed + 2 - sum(wanted[at] for at in columns)

@@ -10,6 +10,8 @@ from xlbridge.report.blocks import (
     Block,
     Box,
     Chart,
+    Choices,
+    ChoicesInRow,
     Diagram,
     EndOfPrint,
     Facts,
@@ -22,6 +24,7 @@ from xlbridge.report.blocks import (
     Table,
     Terms,
     Text,
+    WholeNumbers,
 )
 
 if TYPE_CHECKING:
@@ -31,6 +34,8 @@ __all__ = [
     "Block",
     "Box",
     "Chart",
+    "Choices",
+    "ChoicesInRow",
     "Diagram",
     "EndOfPrint",
     "Facts",
@@ -44,6 +49,7 @@ __all__ = [
     "Table",
     "Terms",
     "Text",
+    "WholeNumbers",
 ]
 
 

@@ -4,6 +4,7 @@ INK = "1F2933"
 MUTED = "66717E"
 HEADER = "33475B"
 BAND = "DDE3EA"
+ENTRY = "FFFBE6"  # cells for the user to fill in
 RULE = "D5DAE0"
 WHITE = "FFFFFF"
 

@@ -35,6 +35,7 @@ from xlbridge.report.graph import Graph
 from xlbridge.report.graph_chart import add_graph, row_heights
 from xlbridge.report.page_setup import USUAL_ROW, Passage
 from xlbridge.report.styles import Look, Pen
+from xlbridge.report.validation import add_validation
 
 if TYPE_CHECKING:
     from xlbridge.report.model import Report
@@ -112,6 +113,7 @@ class Page:
             add_chart(self._canvas, chart, self._places, rows, len(self._widths))
         for column, width in enumerate(self._widths, 1):
             self._canvas.column_dimensions[get_column_letter(column)].width = round(width, 1)
+        add_validation(self._pen, self.bodies, self._row)
         self._canvas.sheet_view.showGridLines = False
         end, printed = self._end_of_print or (self._row - 1, len(self._passages))
         page_setup.set_up(self._canvas, self._widths, self._is_tall, self._passages[:printed], end)
@@ -202,6 +204,8 @@ class Page:
     @staticmethod
     def _body_look(field: Field, width: float, at_edge: bool) -> Look:
         look = Look(bold=field.key, rule_below=True, rule_left=palette.NEUTRAL if at_edge else None)
+        if field.accepts:
+            look = replace(look, fill=palette.ENTRY, rule_left=look.rule_left or palette.RULE)
         if field.values.dtype == object:
             return replace(look, indent=1, wrap=width >= layout.WIDEST_TEXT)
         return replace(look, format=layout.number_format(field), align="center")

@@ -1,0 +1,46 @@
+"""Make the cells that the user fills in refuse what their field does not accept.
+
+A rule refers only to its own sheet, so it holds wherever the sheet is grafted or copied to.
+"""
+
+from collections.abc import Mapping
+
+from openpyxl.utils import get_column_letter
+from openpyxl.worksheet.datavalidation import DataValidation
+
+from xlbridge.core.messages import say
+from xlbridge.report.blocks import Choices, ChoicesInRow, Table, WholeNumbers
+from xlbridge.report.styles import Look, Pen
+
+
+def add_validation(pen: Pen, bodies: Mapping[int, Table], free_row: int) -> None:
+    """`bodies` has each table by the number of its first row. The sheet is empty from `free_row` down."""
+    for top, table in bodies.items():
+        letters = [get_column_letter(at + 1) for at in range(len(table.fields))]
+        for field, letter in zip(table.fields, letters, strict=True):
+            match field.accepts:
+                case WholeNumbers(lowest, highest):
+                    rule = DataValidation("whole", str(lowest), str(highest), operator="between")
+                    rule.error = str(say("Type a whole number from {low} to {high}.", low=lowest, high=highest))
+                case ChoicesInRow(columns):
+                    rule = _drop_down(f"${letters[columns[0]]}{top}:${letters[columns[-1]]}{top}")
+                case Choices() as choices:
+                    rule = _drop_down(_hidden_list(pen, choices, free_row))
+                    free_row += 1
+                case _:
+                    continue
+            rule.allow_blank = rule.showErrorMessage = True
+            rule.add(f"{letter}{top}:{letter}{top + len(table) - 1}")
+            pen.sheet.add_data_validation(rule)
+
+
+def _drop_down(cells: str) -> DataValidation:
+    return DataValidation("list", cells, error=str(say("Pick one from the list.")))
+
+
+def _hidden_list(pen: Pen, choices: Choices, row: int) -> str:
+    """Put the choices in a hidden row. A list within the rule could hold no comma, and only 255 characters."""
+    for column, value in enumerate(choices.values, 1):
+        pen.put(row, column, value, Look(format="@" if isinstance(value, str) else "General"))
+    pen.sheet.row_dimensions[row].hidden = True
+    return f"$A${row}:${get_column_letter(len(choices.values))}${row}"
