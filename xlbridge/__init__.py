@@ -7,6 +7,7 @@ from xlbridge.core.errors import InputError
 
 if TYPE_CHECKING:
     from xlbridge.analyses.classes.analysis import decision_classes
+    from xlbridge.analyses.design.analysis import design_study
     from xlbridge.analyses.kansei.analysis import kansei_study
     from xlbridge.analyses.plan.analysis import plan_study
     from xlbridge.analyses.prereq.analysis import prerequisites
@@ -23,6 +24,7 @@ __all__ = [
     "QuantileTreeRegressor",
     "decision_classes",
     "decision_rules",
+    "design_study",
     "kansei_study",
     "plan_study",
     "prerequisites",
@@ -37,6 +39,7 @@ __all__ = [
 _HOMES = {
     "decision_classes": "xlbridge.analyses.classes.analysis",
     "decision_rules": "xlbridge.analyses.rules.analysis",
+    "design_study": "xlbridge.analyses.design.analysis",
     "kansei_study": "xlbridge.analyses.kansei.analysis",
     "prerequisites": "xlbridge.analyses.prereq.analysis",
     "quantile_regression": "xlbridge.analyses.quantile.analysis",

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from xlbridge.analyses.classes.declaration import CLASSES
+from xlbridge.analyses.design.declaration import DESIGN
 from xlbridge.analyses.kansei.declaration import KANSEI
 from xlbridge.analyses.plan.declaration import PLAN
 from xlbridge.analyses.prereq.declaration import PREREQ
@@ -15,7 +16,7 @@ from xlbridge.core.options import Option, choice
 if TYPE_CHECKING:
     from xlbridge.tables.reading import Reading
 
-ANALYSES = {analysis.command: analysis for analysis in (CLASSES, RULES, KANSEI, RANK, PLAN, QUANTILE, PREREQ)}
+ANALYSES = {analysis.command: analysis for analysis in (CLASSES, RULES, DESIGN, KANSEI, RANK, PLAN, QUANTILE, PREREQ)}
 
 
 def preview(command: str, data: object, **options: object) -> "Reading":

@@ -1,7 +1,11 @@
-"""The mark in the first row of every result sheet, by which the reader knows to pass it over.
+"""The mark of a result sheet, which the reader passes over, and the tag of an entry sheet, which it looks for.
 
-It is a cell, so it survives saving in any format. Workbooks hold it: its opening words must never change.
+Each is a cell, so it survives saving in any format. Workbooks hold them: their words must never change.
 """
+
+import re
+from dataclasses import dataclass
+from typing import Self
 
 from xlbridge import __version__
 
@@ -11,3 +15,28 @@ RESULT_MARK = _OPENING + __version__
 
 def is_result_mark(value: object) -> bool:
     return isinstance(value, str) and value.startswith(_OPENING)
+
+
+_TAG = re.compile(r"Read by xlbridge as (\w+)(?: of study (\w+))?(?:, on the scale (-?\d+) to (-?\d+))?\.")
+
+
+@dataclass(frozen=True)
+class Tag:
+    """What an entry sheet `holds`: 'ratings', 'comparisons', or the 'samples' of the ratings with the same `study`."""
+
+    holds: str
+    study: str = ""
+    scale: tuple[int, int] | None = None
+
+    def __str__(self) -> str:
+        study = f" of study {self.study}" if self.study else ""
+        scale = ", on the scale {} to {}".format(*self.scale) if self.scale else ""
+        return f"Read by xlbridge as {self.holds}{study}{scale}."
+
+    @classmethod
+    def parse(cls, value: object) -> Self | None:
+        found = _TAG.fullmatch(value.strip()) if isinstance(value, str) else None
+        if found is None:
+            return None
+        holds, study, low, high = found.groups()
+        return cls(holds, study or "", (int(low), int(high)) if low else None)

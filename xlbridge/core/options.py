@@ -1,9 +1,10 @@
 """Options: how one is declared, the kinds of value that they take, and how they are checked."""
 
 from collections.abc import Callable, Iterable, Mapping
+from copy import copy
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Any, Generic, TypeVar, cast
+from typing import Any, Generic, Self, TypeVar, cast
 
 from xlbridge.core.errors import InputError
 from xlbridge.core.messages import Setting, say
@@ -79,6 +80,19 @@ class Options:
     def get(self, option: Option[T]) -> T | None:
         """None too for an option that this analysis does not have."""
         return self._values.get(option.name)
+
+    def has(self, name: str) -> bool:
+        return name in self._declared
+
+    def is_open(self, name: str) -> bool:
+        """Whether the analysis always has a use for this option, and it has no value."""
+        return self.has(name) and not self._declared[name].only_with and self._values[name] is None
+
+    def filled(self, values: Mapping[str, object]) -> Self:
+        """These options with further values."""
+        options = copy(self)
+        options._values = self._values | {name: self._declared[name].check(value) for name, value in values.items()}
+        return options
 
     def given(self, *options: Option[Any]) -> dict[str, Any]:
         """Those of these that have a value, by name."""

@@ -66,3 +66,8 @@ def capitalised(text: str) -> str:
 def display_width(text: str) -> int:
     """The width of text in characters, where a CJK character counts as two."""
     return len(text) if text.isascii() else sum(1 + (east_asian_width(letter) in "WF") for letter in text)
+
+
+def numbered(stem: str, count: int) -> list[str]:
+    """'S01', 'S02' and so on, all of one length so that they sort in order."""
+    return [f"{stem}{number:0{max(len(str(count)), 2)}}" for number in range(1, count + 1)]

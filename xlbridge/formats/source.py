@@ -2,6 +2,7 @@
 
 import os
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -41,6 +42,10 @@ class Source:
 
     def previews(self) -> dict[str, Grid]:
         """The first rows of each sheet that holds anything but results."""
+        return self._previews
+
+    @cached_property
+    def _previews(self) -> dict[str, Grid]:
         grids = {sheet: self.book.preview(sheet) for sheet in self.book.sheets} if self.book else {}
         return {
             sheet: grid

@@ -169,6 +169,9 @@ Block: TypeAlias = EndOfPrint | Text | Legend | Facts | Terms | Table | Chart | 
 
 @dataclass(frozen=True)
 class Sheet:
+    """One that `is_input` bears no mark, so that an analysis can read it."""
+
     name: str
     title: str
     blocks: Sequence[Block]
+    is_input: bool = False

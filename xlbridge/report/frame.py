@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from xlbridge import __version__
+from xlbridge.core.mark import Tag
 from xlbridge.core.messages import say, say_counted
 from xlbridge.core.text import one_line
 from xlbridge.report.model import Block, Chart, EndOfPrint, Facts, Field, Report, Sheet, Table, Terms, Text
@@ -90,6 +91,11 @@ def section(heading: str, fields: Sequence[Field], if_empty: str = "") -> list[B
     """A table under its heading."""
     body = Table(fields) if len(fields[0].values) else Text(if_empty or say("There are none."), "aside")
     return [Text(heading, "heading"), body]
+
+
+def entry_sheet(name: str, title: str, instruction: str, tag: Tag, table: Table) -> Sheet:
+    """A sheet that another analysis reads back. Nothing stands under its table, so rows can be added."""
+    return Sheet(name, title, [Text(instruction), Text(str(tag), "aside"), table], is_input=True)
 
 
 def example_sheets(*sheets: tuple[str, str, str, Sequence[Field]]) -> Report:

@@ -254,6 +254,6 @@ def render(report: "Report", workbook: Workbook, taken: Collection[str], outline
     sheets = [part for sheet in report.sheets for part in layout.continued(sheet)]
     names = layout.free_names([sheet.name for sheet in sheets], taken)
     return [
-        Page(sheet, workbook.create_sheet(name), report.marked, outline)
+        Page(sheet, workbook.create_sheet(name), report.marked and not sheet.is_input, outline)
         for sheet, name in zip(sheets, names, strict=True)
     ]

@@ -12,7 +12,6 @@ from xlbridge.core.options import Option
 
 DESIGN = replace(
     ratings.DESIGN,
-    required=True,
     help="The design table with its headers: a row a sample, with its name and a column for each attribute.",
 )
 UNDECIDED = replace(
@@ -34,8 +33,11 @@ KANSEI = Analysis(
             "Find what to use and avoid for each adjective, from ratings and a design table.",
             "SmartArtInsert",
             (
-                DESIGN,
-                replace(ratings.SCALE, default=5, help='7 means 1 to 7; "-3..3" and "poor,fair,good" work too.'),
+                replace(DESIGN, required=True),
+                replace(
+                    ratings.SCALE,
+                    help='7 means 1 to 7; "-3..3" and "poor,fair,good" work too. Empty is 5, or the entry sheet\'s.',
+                ),
                 BINS,
             ),
         ),

@@ -1,10 +1,11 @@
 """The input of a Kansei study: the ratings, and the attributes of the samples that were rated."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from xlbridge.analyses.classes.declaration import METHOD, usual_points
+from xlbridge.analyses.kansei.declaration import DESIGN
 from xlbridge.analyses.rules.declaration import BINS
 from xlbridge.analyses.shared.attributes import Attribute, is_described, read_attributes
 from xlbridge.analyses.shared.ratings import input as rated
@@ -54,6 +55,7 @@ class Design:
 
 
 def read(reader: Reader) -> tuple[Ratings, Design]:
+    replace(DESIGN, required=True).check(reader.options.get(DESIGN))  # an entry sheet may have named it
     bins, notes = reader.options.get(BINS), list[str]()
     ratings, matched = rated.read(reader, usual_points(reader.options), bins)
     assert matched

@@ -9,6 +9,7 @@ from xlbridge.analyses.rules.input.decision_table import DecisionTable
 from xlbridge.analyses.rules.maths.chance import LEVEL
 from xlbridge.analyses.rules.maths.quantification import Quantification, left_out_r_squared, quantify
 from xlbridge.analyses.rules.maths.twins import are_a_selection
+from xlbridge.analyses.rules.narrowest import narrowest_rules
 from xlbridge.analyses.rules.report import (
     all_rules_topic,
     glance,
@@ -43,6 +44,7 @@ __all__ = [
     "designs",
     "glance",
     "left_out_r_squared",
+    "narrowest_rules",
     "nothing_to_advise",
     "outcome_notes",
     "pairs",

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from xlbridge.analyses.shared import entry_sheets
 from xlbridge.core import overrides as declared
 from xlbridge.core.errors import InputError, Question
 from xlbridge.core.messages import Setting, say
@@ -34,9 +35,10 @@ class Reader:
     """Ask for `main` first, then for each `second` table, and last `finish`."""
 
     def __init__(self, data: object, options: Options) -> None:
-        self.options = options
         self._dialect = Dialect(**options.given(*_OF_TEXT, declared.DECIMAL))
         self.source = Source(data, self._dialect)
+        options, self._entry_notes = entry_sheets.completed(options, self.source)
+        self.options = options
         self._overrides = Overrides(options, list(options.tables))
         self._taken: set[str] = set()  # a sheet that holds a second table is not taken for the main one
         self._seconds = {name: self._find_second(name, reference) for name, reference in options.tables.items()}
@@ -90,7 +92,7 @@ class Reader:
         notes = [note for table in tables for note in account.notes(table)]
         if tables:
             notes += self._overrides.check(tables, [schema for _, schema in self._tables])
-        return self.reading, list(dict.fromkeys([*notes, *self._idle(tables), *self.options.idle]))
+        return self.reading, list(dict.fromkeys([*self._entry_notes, *notes, *self._idle(tables), *self.options.idle]))
 
     @property
     def reading(self) -> Reading:

@@ -1,0 +1,140 @@
+"""The whole trip: design a study, type ratings into its sheet, and analyse the workbook with no options."""
+
+import os
+
+import numpy as np
+import openpyxl
+import pytest
+
+import xlbridge
+from tests.strictness import check_package
+from tests.support import column, write_csv, write_xlsx
+from xlbridge.formats.ranges import Range
+from xlbridge.udfs import actions
+
+KETTLES = [
+    ["Body", "Shape", "Litres", "Lid"],
+    ["steel", "dome", 1, "+hinged"],
+    ["glass", "cone", 2, "007"],
+    ["plastic", "drum", 3, None],
+]
+WATCHES = [
+    ["色", "素材", "形", "形容詞"],
+    ["金", "革", "丸", "地味な－派手な"],
+    ["銀", "布", "角", "重い－軽い"],
+    ["黒", None, "楕円"],
+]
+QUICK = ("--json", "--shuffles", "199", "--resamples", "0")
+
+
+def rate(path, sheet="Ratings", design="Samples", rows=slice(None), adjectives=slice(None), empty=0.0, seed=0):
+    """The first level of the first attribute gets the top of the scale. Returns what was typed for each sample."""
+    book, random, typed = openpyxl.load_workbook(path), np.random.default_rng(seed), {}
+    first = {row[0]: row[1] for row in book[design].iter_rows(min_row=5, values_only=True)}
+    rule = book[sheet].data_validations.dataValidation[0]
+    low, high = int(rule.formula1), int(rule.formula2)
+    for row in list(book[sheet].iter_rows(min_row=5))[rows]:
+        for at, cell in enumerate(row[3:][adjectives]):
+            if book[sheet].cell(4, cell.column).value and random.random() >= empty:
+                cell.value = high - int(random.random() < 0.2) if first[row[2].value] == first["S01"] else low
+                cell.value += int(cell.value == low and random.random() < 0.3)
+                if not at:
+                    typed.setdefault(row[2].value, []).append(cell.value)
+    book.save(path)
+    return typed
+
+
+def assert_read(result, typed):
+    rows = result["tables"]["classes"]
+    own = {row["sample"]: row for row in rows if row.get("adjective") == rows[0].get("adjective") and row["n"]}
+    assert {name: (row["n"], row["mean"]) for name, row in own.items()} == {
+        name: (len(given), pytest.approx(np.mean(given))) for name, given in typed.items()
+    }
+
+
+@pytest.fixture
+def book(command):
+    write_xlsx("kettles.xlsx", KETTLES)
+    return lambda *options: command("design", "kettles.xlsx", "--in-place", "--n-raters", 8, *options).status
+
+
+@pytest.mark.parametrize(("scale", "setting"), [("5", 5), ("7", 7), ("-3..3", "-3..3"), ("4", 4), ("bad,fair,good", 3)])
+def test_the_kansei_study_finds_the_planted_level_on_any_scale(command, book, scale, setting):
+    book("--scale", scale, "--adjectives", "cheap-luxurious,heavy-light")
+    check_package("kettles.xlsx", own=["docProps/app.xml"])
+    typed = rate("kettles.xlsx")
+    result = command("kansei", "kettles.xlsx", *QUICK).json
+    assert_read(result, typed)
+    assert result["settings"]["scale"] == setting
+    assert column(result, "summary", "adjective") == ["cheap-luxurious", "heavy-light"]
+    assert "luxurious, use Body = steel" in result["finding"]
+    assert {"+hinged", "007"} <= set(column(result, "quantification", "value"))
+
+
+@pytest.mark.parametrize("options", [(), ("--adjectives", "stylish"), ("--adjectives", "a-b,c-d,e-f,g-h,i-j,k-l")])
+@pytest.mark.parametrize(
+    "part",
+    [{"rows": slice(18)}, {"rows": slice(45)}, {"rows": slice(90, None)}, {"adjectives": slice(1)}, {"empty": 0.6}],
+    ids=str,
+)
+def test_a_partly_filled_sheet_is_read_as_far_as_it_goes(command, book, options, part):
+    book(*options)
+    typed = rate("kettles.xlsx", **part)
+    assert_read(command("kansei", "kettles.xlsx", *QUICK).json, typed)
+
+
+def test_a_japanese_csv_goes_all_the_way(command):
+    write_csv("時計.csv", WATCHES, "cp932")
+    assert command("design", "時計.csv").status == 0
+    rate("時計.results.xlsx")
+    assert "派手な, use 色 = 金" in command("kansei", "時計.results.xlsx", *QUICK).json["finding"]
+
+
+def test_a_blank_sheet_is_called_so_and_of_several_plans_the_filled_one_is_read(command, book):
+    book("--samples", 9)
+    assert "'Ratings' is still blank" in command("kansei", "kettles.xlsx").refusal
+    book("--samples", 18, "--scale", 7)
+    book("--samples", 12)
+    typed = rate("kettles.xlsx", "Ratings (2)", "Samples (2)")
+    result = command("kansei", "kettles.xlsx", *QUICK).json
+    assert_read(result, typed)
+    assert "Body = steel" in result["finding"] and not result["tables"]["unmatched"]
+    typed = rate("kettles.xlsx")
+    assert "--sheet" in command("kansei", "kettles.xlsx").refusal
+    assert_read(command("kansei", "kettles.xlsx", "--sheet", "Ratings", *QUICK).json, typed)
+
+
+def test_options_overrule_the_sheet_and_classes_reads_it_too(command, book):
+    book("--scale", 4)
+    typed = rate("kettles.xlsx")
+    assert command("kansei", "kettles.xlsx", "--scale", 7, *QUICK).json["settings"]["scale"] == 7
+    result = command("classes", "kettles.xlsx", "--json").json
+    assert_read(result, typed)
+    assert result["settings"]["scale"] == 4 and not any("Not used" in note for note in result["notes"])
+
+
+def test_the_sheet_keeps_its_scale_as_a_csv(command, book):
+    book("--scale", 7)
+    typed = rate("kettles.xlsx")
+    write_csv("ratings.csv", openpyxl.load_workbook("kettles.xlsx")["Ratings"].values)
+    assert_read(command("classes", "ratings.csv", "--json").json, typed)
+
+
+def test_the_two_buttons_make_the_trip():
+    path = actions.run("design1", [Range(KETTLES), "", "glass & cone", "cheap-luxurious", "6", "7"], ["Samples"])
+    rate(path, "Ratings (2)", "Samples (2)")
+    book = openpyxl.load_workbook(path)
+    os.remove(path)
+    ratings, samples = (Range([list(row) for row in book[name].values]) for name in ("Ratings (2)", "Samples (2)"))
+    answers = [prompt.default for prompt in actions.ACTIONS["kansei1"].prompts[2:]]
+    path = actions.run("kansei1", [ratings, samples, *answers], [])
+    finding = openpyxl.load_workbook(path).worksheets[0]["A2"].value
+    os.remove(path)
+    assert "Body = steel" in finding and "7 = luxurious" in finding
+
+
+def test_python_makes_the_trip(tmp_path):
+    result = xlbridge.design_study({"Body": ["steel", "glass"], "Shape": ["dome", "cone"], "Lid": [1, 2]})
+    path = result.report().save(tmp_path / "study.xlsx")
+    typed = rate(path)
+    assert_read(xlbridge.kansei_study(path, shuffles=0).to_dict(), typed)

@@ -1,0 +1,72 @@
+"""The options, the formula and the button of a study's design, declared once for every door."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+
+from xlbridge.analyses.shared import declaration as ratings
+from xlbridge.core.declarations import Analysis, Button, Formula
+from xlbridge.core.messages import say
+from xlbridge.core.options import NAMES, SEED, TABLE, Kind, Option, split_list, whole
+from xlbridge.tables.schema import Schema
+
+MOST_SAMPLES = 200
+
+
+def _combinations(value: str | Mapping[str, object] | Iterable[object]) -> tuple[str, ...]:
+    """Each as text. Python may give one as a mapping from attributes to levels."""
+
+    def written(one: object) -> str:
+        return " & ".join(f"{name}={level}" for name, level in one.items()) if isinstance(one, Mapping) else str(one)
+
+    if isinstance(value, str):
+        has_several = len(re.findall("[&＆]", value)) > 1  # so a comma in a single one is part of a level
+        return split_list(value if has_several else value.rstrip("; ") + ";")
+    return split_list(map(written, [value] if isinstance(value, Mapping) else value))
+
+
+SAMPLES = Option(
+    "samples", whole(4, MOST_SAMPLES), None, "How many samples to make. Without it, enough to test each level."
+)
+IMPOSSIBLE = Option(
+    "impossible",
+    Kind("LIST", "combinations with semicolons between them", _combinations, is_list=True),
+    None,
+    'The combinations that cannot be made, such as "Body=glass & Finish=matt; Size=1 & Handle=top".',
+)
+ADJECTIVES = Option(
+    "adjectives",
+    NAMES,
+    None,
+    "The adjectives to rate, such as cheap-luxurious,heavy-light. Without it, the table's column headed Adjectives.",
+)
+N_RATERS = Option("n_raters", whole(1, 1000), 20, "How many raters the entry sheet has rows for.")
+SCALE = replace(ratings.SCALE, default=5, help="The rating scale: 7 means 1 to 7, and -3..3 gives both ends.")
+
+SCHEMA = Schema("levels", say("attributes with their levels"), ("attribute", "adjective"), "levels")
+_DATA = "The attributes: a column for each, with its name on top and its levels below."
+
+DESIGN = Analysis(
+    command="design",
+    title="Study design",
+    help="From attributes and their levels to the samples to make, each rater's order, and a sheet for the ratings.",
+    package="xlbridge.analyses.design",
+    function="design_study",
+    data=_DATA,
+    options=(SAMPLES, IMPOSSIBLE, ADJECTIVES, N_RATERS, SCALE, SEED),
+    formulas=(
+        Formula(
+            "DESIGN_SAMPLES",
+            "The samples to make: an orthogonal array if one is known for that many, or else a D-optimal design.",
+            (Option("attributes", TABLE, None, _DATA, required=True), SAMPLES, IMPOSSIBLE, SEED),
+        ),
+    ),
+    buttons=(
+        Button(
+            "Design a study",
+            "Choose the samples to make, and get a sheet for their ratings.",
+            "TableInsert",
+            (SAMPLES, IMPOSSIBLE, ADJECTIVES, N_RATERS, SCALE),
+        ),
+    ),
+)
