@@ -35,7 +35,10 @@ def result(request):
 
 @pytest.fixture(scope="module")
 def sheets(result, tmp_path_factory):
-    return openpyxl.load_workbook(result.report().save(tmp_path_factory.mktemp("look") / "r.xlsx")).worksheets
+    """Entry sheets are input, and so have none of a result's parts."""
+    report = result.report()
+    book = openpyxl.load_workbook(report.save(tmp_path_factory.mktemp("look") / "r.xlsx"))
+    return [book[sheet.name] for sheet in report.sheets if not sheet.is_input]
 
 
 def headings(sheet):

@@ -43,13 +43,14 @@ def chance_table(result: DesignResult) -> Columns:
     described = zip(result.brief.factors, result.design.T, strict=True)
     attributes = [Attribute(factor.name, factor.levels, codes) for factor, codes in described]
     total, widest = len(result.design), result.columns("levels")["samples"].max()
+    narrowest = total // result.distinct  # where samples are repeated, a rule covers them all
     counts = sorted({1, len(result.brief.adjectives) or 1})
     rows = []
     for parts in (HALF, THIRD, QUARTER):
         size = total // parts
         classes = [size, total - size] if parts == HALF else [size, size, total - 2 * size]
         for count, needed in zip(counts, narrowest_rules(attributes, classes, counts), strict=True):
-            rows.append((count, 1 / parts, size, needed if needed and needed <= widest else 0))
+            rows.append((count, 1 / parts, size, max(needed, narrowest) if needed and needed <= widest else 0))
     rows.sort(key=lambda row: row[0])
     columns = from_rows(rows, adjectives=int, class_share=float, class_size=int, needed=int)
     return columns | {"needed": with_gaps(columns["needed"], columns["needed"] == 0)}

@@ -13,17 +13,18 @@ from xlbridge.core import progress
 from xlbridge.core.arrays import Array
 from xlbridge.core.messages import say
 
-_WORK = 1.2e8  # the search is counted in work, so that the same input gives the same design on any machine
+_WORK = 8e6  # the search is counted in work, so that the same input gives the same design on any machine
 _MOST_DESIGNS, _FEWEST_DESIGNS, _MOST_ROUNDS = 32, 4, 12
+_MOST_PASSES = 10
 _LEAPS = 12  # whole samples that are tried beside the single changes, since an impossible one may stand in their way
 _RIDGE = 1e-4  # so that a design that cannot yet estimate everything has an inverse
 _REPEAT = 0.8  # what a repeated sample costs, as a factor of the determinant
-_GAIN = 1 + 1e-7
+_GAIN = 1 + 1e-4
 
 
 def d_optimal(space: Space, rows: int, starts: Sequence[Array], random: np.random.Generator) -> Array:
     """The best design that is found from `starts`, and from random ones."""
-    affordable = _WORK / (rows * (sum(space.sizes) + _LEAPS) * space.unknowns**2)
+    affordable = _WORK / (rows * sum(space.sizes) * (sum(space.sizes) + rows / 4))
     count = int(np.clip(affordable / 4, _FEWEST_DESIGNS, _MOST_DESIGNS))
     rounds = int(np.clip(affordable / count, 1, _MOST_ROUNDS))
     drawn = _drawn(space, (count + len(starts), rows), random)
@@ -43,7 +44,8 @@ def d_optimal(space: Space, rows: int, starts: Sequence[Array], random: np.rando
             best, merits = best[kept], merits[kept]
         is_redrawn = random.random((*best.shape[:2], 1)) < max(0.15, 2 / rows)
         designs = np.where(is_redrawn, _drawn(space, best.shape[:2], random), best)
-    return np.asarray(best[merits.argmax()])
+    tallies = space.indicators(best).sum(axis=1)  # of equally good designs, that whose levels are most evenly used
+    return np.asarray(best[np.lexsort(((tallies**2).sum(axis=1), -merits.round(6)))[0]])
 
 
 def _drawn(space: Space, shape: tuple[int, ...], random: np.random.Generator) -> Array:
@@ -72,35 +74,51 @@ def _improve(space: Space, designs: Array, random: np.random.Generator) -> None:
     attributes = np.repeat(np.arange(len(space.sizes)), space.sizes)
     levels = np.arange(len(attributes)) - space.offsets[attributes]
     active = np.arange(len(designs))
-    while len(active):
+    for _ in range(_MOST_PASSES):
         own, places = designs[active], np.arange(len(active))
-        inverse, keys = np.linalg.inv(_information(space, own)), _keys(own)
-        has_gained = np.zeros(len(active), bool)
+        # The inverse of the information, with a row and a column for each level.
+        inverse = space.contrasts @ np.linalg.inv(_information(space, own)) @ space.contrasts.T
+        keys, has_gained = _keys(own), np.zeros(len(active), bool)
         for row in range(designs.shape[1]):
-            changed = own[:, row, None].repeat(len(levels), axis=1)
+            sample = own[:, row].copy()
+            changed = sample[:, None].repeat(len(levels), axis=1)
             changed[:, np.arange(len(levels)), attributes] = levels
-            tried = np.concatenate([own[:, row, None], changed, _drawn(space, (len(own), _LEAPS), random)], axis=1)
-            coded, tried_keys = space.coded(tried), _keys(tried)
-            twins = (tried_keys[:, :, None] == np.delete(keys, row, axis=1)[:, None]).sum(axis=2)
-            gains = _gains(coded, inverse) * _REPEAT ** (twins - twins[:, :1]) * space.allows(tried)
-            chosen = gains.round(9).argmax(axis=1) * (gains.max(axis=1) > _GAIN)
-            own[:, row], keys[:, row] = tried[places, chosen], tried_keys[places, chosen]
-            if len(moved := np.flatnonzero(chosen)):
-                inverse[moved] = _with(_with(inverse[moved], coded[moved, chosen[moved]], 1), coded[moved, 0], -1)
+            leaps = _drawn(space, (len(own), _LEAPS), random)
+            tried = np.concatenate([changed, leaps], axis=1)
+            tried_keys, other_keys = _keys(tried), np.delete(keys, row, axis=1)
+            twins = (tried_keys[:, :, None] == other_keys[:, None]).sum(axis=2)
+            more_twins = twins - (keys[:, row, None] == other_keys).sum(axis=1, keepdims=True)
+            gains = _gains(space, inverse, sample, leaps) * _REPEAT**more_twins * space.allows(tried)
+            chosen = gains.round(9).argmax(axis=1)
+            moved = places[gains.max(axis=1) > _GAIN]
+            if len(moved):
+                own[moved, row], keys[moved, row] = tried[moved, chosen[moved]], tried_keys[moved, chosen[moved]]
+                added = _with(inverse[moved], space.indicators(own[moved, row]), 1)
+                inverse[moved] = _with(added, space.indicators(sample[moved]), -1)
                 has_gained[moved] = True
         designs[active] = own
         active = active[has_gained]
+        if not len(active):
+            break
 
 
-def _gains(coded: Array, inverse: Array) -> Array:
-    """Fedorov's factor by which the determinant grows if the first of the samples gives way to each."""
-    weighted = coded @ inverse
-    variances = (weighted * coded).sum(axis=2)
-    covariances = (weighted @ coded[:, 0, :, None])[..., 0]
-    return np.asarray((1 + variances) * (1 - variances[:, :1]) + covariances**2)
+def _gains(space: Space, inverse: Array, sample: Array, leaps: Array) -> Array:
+    """Fedorov's factor by which the determinant grows if the sample takes each level, or gives way to each leap."""
+    own, others = space.indicators(sample), space.indicators(leaps)
+    weights = (inverse @ own[..., None])[..., 0]
+    variance = (weights * own).sum(axis=1, keepdims=True)
+    # For each level, the one that it would replace.
+    old = np.repeat(sample + space.offsets, space.sizes, axis=1)
+    designs, new = np.arange(len(sample))[:, None], np.arange(old.shape[1])
+    shift = weights - weights[designs, old]
+    distance = inverse[designs, new, new] + inverse[designs, old, old] - 2 * inverse[designs, new, old]
+    variances = np.hstack([variance + 2 * shift + distance, (others @ inverse * others).sum(axis=2)])
+    covariances = np.hstack([variance + shift, (others @ weights[..., None])[..., 0]])
+    return np.asarray((1 + variances) * (1 - variance) + covariances**2)
 
 
 def _with(inverse: Array, sample: Array, sign: int) -> Array:
     """Sherman and Morrison's inverse, after a sample is added or removed."""
     weighted = inverse @ sample[..., None]
-    return np.asarray(inverse - sign * weighted * weighted.swapaxes(1, 2) / (1 + sign * sample[:, None] @ weighted))
+    scaled = weighted / (sign + sample[:, None] @ weighted)
+    return np.asarray(inverse - scaled * weighted.swapaxes(1, 2))

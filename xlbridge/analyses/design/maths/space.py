@@ -71,11 +71,15 @@ class Space:
             table[top : top + size, left : left + size - 1] = helmert[:, 1:] / helmert[:, 1:].std(axis=0)
         return table
 
-    def coded(self, samples: Array) -> Array:
-        """The rows of the model matrix."""
+    def indicators(self, samples: Array) -> Array:
+        """For each sample, a 1 for each of its levels among those of all attributes."""
         has_level = np.zeros((*samples.shape[:-1], sum(self.sizes)))
         np.put_along_axis(has_level, samples + self.offsets, 1, axis=-1)
-        return np.asarray(has_level @ self.contrasts)
+        return has_level
+
+    def coded(self, samples: Array) -> Array:
+        """The rows of the model matrix."""
+        return np.asarray(self.indicators(samples) @ self.contrasts)
 
     def efficiency(self, design: Array) -> float:
         """D-efficiency: 1 for an orthogonal array and no other, and 0 if some effect cannot be estimated."""

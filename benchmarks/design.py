@@ -1,0 +1,34 @@
+"""D-optimal designs against OApackage's search, with 100 restarts: `python -m benchmarks.design`."""
+
+import time
+
+import numpy as np
+import oapackage
+
+from benchmarks.measuring import heading, row
+from xlbridge.analyses.design.maths.choice import choose
+from xlbridge.analyses.design.maths.space import Space
+
+STUDIES = [([3] * 6 + [2], 16), ([5, 4, 3, 2], 20), ([4, 3, 3, 3, 3, 3, 2, 2, 2], 24), ([5] * 6, 30), ([2] * 17, 22)]
+
+
+def _peer(sizes, rows):
+    """Its third criterion is the D-efficiency of the main effects."""
+    kind = oapackage.arraydata_t(sizes, rows, 0, len(sizes))
+    designs = oapackage.Doptimize(kind, nrestarts=100, optimfunc=[0, 0, 1], verbose=0, selectpareto=False)[2]
+    return [np.array(design) for design in designs]
+
+
+def main():
+    heading("Designs", ("Levels", "Samples", "Efficiency", "The peer's", "Ahead in CPU time"))
+    for sizes, rows in STUDIES:
+        space, start = Space(sizes), time.process_time()
+        ours = space.efficiency(choose(space, rows, np.random.default_rng(0)))
+        middle = time.process_time()
+        theirs = max(map(space.efficiency, _peer(sizes, rows)))
+        ahead = (time.process_time() - middle) / (middle - start)
+        row("×".join(map(str, sizes)), str(rows), f"{ours:.1%}", f"{theirs:.1%}", f"{ahead:.1f}×")
+
+
+if __name__ == "__main__":
+    main()
