@@ -1,9 +1,9 @@
-"""D-optimal designs against OApackage's search, with 100 restarts: `python -m benchmarks.design`."""
+"""D-optimal designs against OApackage's search, with 20 restarts: `python -m benchmarks.design`."""
 
 import time
 
 import numpy as np
-import oapackage
+import oapackage.Doptim
 
 from benchmarks.measuring import heading, row
 from xlbridge.analyses.design.maths.choice import choose
@@ -15,7 +15,7 @@ STUDIES = [([3] * 6 + [2], 16), ([5, 4, 3, 2], 20), ([4, 3, 3, 3, 3, 3, 2, 2, 2]
 def _peer(sizes, rows):
     """Its third criterion is the D-efficiency of the main effects."""
     kind = oapackage.arraydata_t(sizes, rows, 0, len(sizes))
-    designs = oapackage.Doptimize(kind, nrestarts=100, optimfunc=[0, 0, 1], verbose=0, selectpareto=False)[2]
+    designs = oapackage.Doptim.Doptimize(kind, 20, [0, 0, 1], verbose=0, selectpareto=False, dverbose=0)[2]
     return [np.array(design) for design in designs]
 
 

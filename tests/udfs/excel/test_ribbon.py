@@ -22,8 +22,8 @@ def left_as_found(excel, monkeypatch):
     def spying(self, Filename, *rest, **named):
         opened.append(Filename)
         book = spec.getter(self, Filename)
-        for sheet in book.sheets_:  # the model cannot copy charts or conditional formats
-            sheet.shapes_, sheet.part_name = [], ""
+        for sheet in book.sheets_:  # the model cannot copy charts, conditional formats or validation
+            sheet.shapes_, sheet.validations, sheet.part_name = [], [], ""
         return book
 
     excel.supply(collection, "Open", spying, "Filename", "UpdateLinks", "ReadOnly", "AddToMru")

@@ -113,6 +113,7 @@ def test_stored_formulas_keep_their_names_and_the_order_of_their_arguments():
         "DECISION_RULES": "table decision rule_beta max_length min_coverage bins",
         "REDUCTS": "table decision bins",
         "QUANTIFICATION_I": "table ratings bins",
+        "DESIGN_SAMPLES": "attributes samples impossible seed",
         "BT_RANK": "comparisons items raters model ties home",
         "BT_COEFFICIENTS": "comparisons items raters model ties home",
         "QUANTILE_SELECT": "dataset response tau predictors categories se_rule seed",

@@ -178,3 +178,19 @@ def test_examples_and_help_open_as_new_workbooks(office, book, name, first):
     assert (opened.Sheets[0].Name, opened.hasLocation(), opened.isReadonly()) == (first, False, False)
     if name == "selftest":
         until(lambda: opened.Sheets[0]["A2"].String.startswith("PASS"), 10)
+
+
+def test_a_study_is_designed_filled_in_and_analysed_from_the_menu(office, open_book, workbooks, tmp_path):
+    book = open_book(shutil.copy(workbooks / "design.xlsx", tmp_path))
+    book.CurrentController.select(book.Sheets[0]["B5"])
+    run(office, book, "design1", a3="cheap-luxurious", a4="4", a5="7")
+    ratings = book.Sheets["Ratings"]
+    assert (ratings["D40"].Validation.Type.value, ratings["D40"].Validation.Formula2) == ("WHOLE", "7")
+    body = dict(book.Sheets["Samples"]["A5:B22"].DataArray)
+    fill(ratings, "D5:D76", [[7 if body[name] == "steel" else 1] for (name,) in ratings["C5:C76"].DataArray])
+    book.CurrentController.ActiveSheet = ratings
+    book.CurrentController.select(ratings["D6"])
+    run(office, book, "kansei1", a1="Samples.A4:G22")
+    assert "luxurious, use Body = steel" in book.Sheets["Kansei"]["A2"].String
+    saved = office.save(book, tmp_path / "filled.ods")
+    assert "luxurious, use Body = steel" in xlbridge.kansei_study(saved).finding
