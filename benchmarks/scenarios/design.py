@@ -22,7 +22,7 @@ def falsely_orthogonal(seed):
     table = result.samples
     counts = (table.groupby(list(pair)).size().unstack(fill_value=0) for pair in combinations(table.columns[1:], 2))
     is_orthogonal = all(np.ptp(each.to_numpy()) == 0 for each in counts)
-    return ("efficiency of 100%" in result.finding) != is_orthogonal
+    return (result.overview.orthogonal[0]) != is_orthogonal
 
 
 def beats_chance(short_by, seed):
@@ -51,9 +51,17 @@ def _covered(table, support, random):
 
 
 SCENARIOS = [
-    Scenario("100% efficient, or not", "4 to 6 attributes, 12 to 36 samples", False, falsely_orthogonal, 0, 100, 3),
+    Scenario(
+        "The samples are orthogonal, or not",
+        "4 to 6 attributes, 12 to 36 samples",
+        False,
+        falsely_orthogonal,
+        0,
+        100,
+        3,
+    ),
     Scenario(
         "So many samples beat chance", "a rule that covers that many", True, partial(beats_chance, 0), 0.9, 100, 2
     ),
-    Scenario("Fewer beat chance too", "a rule that covers one fewer", False, partial(beats_chance, 1), 0.1, 100, 0),
+    Scenario("Fewer beat chance too", "a rule that covers one fewer", False, partial(beats_chance, 1), 0.2, 100, 0),
 ]

@@ -11,6 +11,7 @@ from xlbridge.analyses.shared.attributes import Attribute
 from xlbridge.core.arrays import first
 
 _SHUFFLES = 3999  # more than a study has, so that the answer depends little on the seed
+_SAFE_LEVEL = 0.75 * chance.LEVEL  # a rule that is right at the level would pass with one seed, and fail with the next
 
 
 def narrowest_rules(attributes: list[Attribute], sizes: Sequence[int], tables: Sequence[int]) -> list[int | None]:
@@ -23,5 +24,5 @@ def narrowest_rules(attributes: list[Attribute], sizes: Sequence[int], tables: S
     table = DecisionTable([str(each) for each in range(len(classes))], attributes, decision)
     test = Induction(table, RulesChoices(shuffles=_SHUFFLES)).by_chance
     supports = [np.arange(1, size + 1) for size in sizes]
-    places = [first(chance.adjusted([(test, supports)] * count)[0][0] <= chance.LEVEL) for count in tables]
+    places = [first(chance.adjusted([(test, supports)] * count)[0][0] <= _SAFE_LEVEL) for count in tables]
     return [None if place is None else place + 1 for place in places]
