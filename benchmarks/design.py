@@ -9,7 +9,7 @@ from benchmarks.measuring import heading, row
 from xlbridge.analyses.design.maths.choice import choose
 from xlbridge.analyses.design.maths.space import Space
 
-STUDIES = [([3] * 6 + [2], 16), ([5, 4, 3, 2], 20), ([4, 3, 3, 3, 3, 3, 2, 2, 2], 24), ([5] * 6, 30), ([2] * 17, 22)]
+STUDIES = [([3] * 6 + [2], 16), ([5, 4, 3, 2], 20), ([4, 3, 3, 3, 2, 2, 2], 18), ([2] * 9, 14)]
 
 
 def _peer(sizes, rows):
@@ -27,7 +27,7 @@ def main():
         middle = time.process_time()
         theirs = max(map(space.efficiency, _peer(sizes, rows)))
         ahead = (time.process_time() - middle) / (middle - start)
-        row("×".join(map(str, sizes)), str(rows), f"{ours:.1%}", f"{theirs:.1%}", f"{ahead:.1f}×")
+        row("×".join(map(str, sizes)), str(rows), f"{ours:.1%}", f"{theirs:.1%}", f"{ahead:.2g}×")
 
 
 if __name__ == "__main__":

@@ -14,13 +14,13 @@ from xlbridge.tables.addresses import split_reference
 from xlbridge.tables.grid import Grid
 
 _CORNER = 8  # the rows and columns among which a tag stands
-# By what a sheet holds: an option that only the analyses of such data have, and how many columns come filled in.
-_KINDS = {"ratings": ("poles", 3), "comparisons": ("raters", 4)}
+_GIVEN_COLUMNS = 3  # an entry sheet comes with so many filled in
+_TELLING_OPTIONS = {"ratings": "poles", "comparisons": "raters"}  # only the analyses of such data have the option
 
 
 def completed(options: Options, source: Source) -> tuple[Options, list[str]]:
     """The options, with the sheet, the scale and the design of the source's entry sheet, and notes that say so."""
-    holds = next((holds for holds, (option, _) in _KINDS.items() if options.has(option)), None)
+    holds = next((holds for holds, option in _TELLING_OPTIONS.items() if options.has(option)), None)
     if holds is None:
         return options, []
     sheet = options.get(SHEET) or split_reference(options.get(RANGE) or "")[0]
@@ -64,7 +64,7 @@ def _own_tag(source: Source, sheet: str | None) -> Tag | None:
 def _filled_sheet(source: Source, holds: str) -> str | None:
     """A workbook has several entry sheets if its owner tried several plans. Only one of them was used."""
     sheets = [sheet for sheet, tag in _tags(source).items() if tag.holds == holds]
-    filled = [sheet for sheet in sheets if _has_entries(source, sheet, _KINDS[holds][1])]
+    filled = [sheet for sheet in sheets if _has_entries(source, sheet)]
     if sheets and not filled:
         raise source.origin.error(
             say("the entry sheet {sheet} is still blank", sheet=quoted(sheets[-1])),
@@ -78,11 +78,11 @@ def _filled_sheet(source: Source, holds: str) -> str | None:
     return filled[0] if filled else None
 
 
-def _has_entries(source: Source, sheet: str, given_columns: int) -> bool:
+def _has_entries(source: Source, sheet: str) -> bool:
     """Whether any row but the header has more than it came with. The first rows mostly settle that."""
 
     def shows_some(grid: Grid) -> bool:
-        return bool((grid.filled.sum(axis=1) > given_columns).sum() > 1)
+        return bool((grid.filled.sum(axis=1) > _GIVEN_COLUMNS).sum() > 1)
 
     assert source.book
     return shows_some(source.previews()[sheet]) or shows_some(source.book.grid(sheet))
