@@ -13,7 +13,8 @@ AGAIN = [
     "tests/udfs/excel/test_ribbon.py",
     "tests/udfs/excel/test_installer.py",
     "tests/report/test_saving.py",
-    "tests/reading",
+    "tests/formats",
+    "tests/reading/test_files.py",
     "tests/test_cli.py",
     "tests/test_batch.py",
 ]
