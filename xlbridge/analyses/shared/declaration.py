@@ -1,7 +1,9 @@
-"""The options and the schemas by which ratings and designs are read."""
+"""The options and the schemas that several analyses share: for ratings, designs, raters and segments."""
+
+from dataclasses import replace
 
 from xlbridge.core.messages import say
-from xlbridge.core.options import NAMES, TABLE, Kind, Option, choice, split_list
+from xlbridge.core.options import NAMES, TABLE, TEXT, Kind, Option, choice, split_list
 from xlbridge.tables.scale import Scale, parse_levels
 from xlbridge.tables.schema import Schema
 
@@ -90,3 +92,17 @@ HIGH = Option(
 )
 REVERSE = Option("reverse", NAMES, None, "The adjectives whose scale is to be flipped.")
 RATINGS_OPTIONS = (RATERS_IN, GRID_ROWS, ACROSS, SHEETS, LEVELS, POLES, HIGH, REVERSE)
+
+FLAGGED = "flagged"
+EXCLUDE_RATERS = Option(
+    "exclude_raters",
+    NAMES,
+    None,
+    "The raters to leave out: their names, or flagged for all who are flagged. Without it, nobody is left out.",
+)
+BY = Option(
+    "by",
+    replace(TEXT, placeholder="COLUMN"),
+    None,
+    "The column that puts people in segments, such as Gender. They are set side by side, and tested for differences.",
+)

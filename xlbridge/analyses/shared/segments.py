@@ -1,0 +1,99 @@
+"""The segments into which the column of `--by` puts people, such as raters or students."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from xlbridge.analyses.shared.declaration import BY
+from xlbridge.core.arrays import Array, first
+from xlbridge.core.messages import say, say_counted, say_later
+from xlbridge.core.options import Options
+from xlbridge.core.text import listed, quoted
+from xlbridge.tables.categories import categorise
+from xlbridge.tables.cells import EMPTY, NO_ANSWER, TEXT, label
+from xlbridge.tables.column import Column
+
+NO_SEGMENT = -1
+MOST_SEGMENTS = 12
+_BANDS = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Segments:
+    """`codes` has each person's place in `names`, or NO_SEGMENT. `title` is the header of their column."""
+
+    title: str
+    names: list[str]
+    codes: Array
+    notes: list[str]
+
+    @property
+    def sizes(self) -> Array:
+        return np.bincount(self.codes[self.codes != NO_SEGMENT], minlength=len(self.names))
+
+
+def roles(options: Options) -> dict[str, str]:
+    """For `Clues.roles`. The detector then leaves the column alone, and `table.find("by")` gives it."""
+    header = options.get(BY)
+    return {BY.name: header} if header else {}
+
+
+def segments_of(column: Column, owners: Array | None = None) -> Segments:
+    """`owners` has the number of the person whom each row is about; without it, each row is a person.
+
+    A person's segment need stand in only one of their rows. Numbers with many values, such as ages, are cut in bands.
+    """
+    column.refuse_error_cells()
+    owners = np.arange(len(column.cells)) if owners is None else owners
+    is_filled = ~np.isin(column.cells.kinds, (EMPTY, NO_ANSWER))
+    filled, people = column.keep(np.flatnonzero(is_filled)), owners[is_filled]
+    if not len(people):
+        raise column.origin.error(say("{title} is empty", title=column.title), say("give {--by} another column"))
+    values, spellings = categorise(filled, "")
+    known, first_rows, person = np.unique(people, return_index=True, return_inverse=True)
+    if (at := first(values != values[first_rows][person])) is not None:
+        earlier = first_rows[person[at]]
+        problem = say_later(
+            "{cell} holds {value}, but {other} holds {name} for the same person, who can be in only one segment",
+            other=filled.origin.cell(int(filled.rows[earlier]), max(filled.position, 0)),
+            name=quoted(spellings[values[earlier]][0]),
+        )
+        raise filled.error(at, problem, say("correct it"), say("give {--by} a column that describes people"))
+    own, names, notes = values[first_rows], [each[0] for each in spellings], []
+    if len(names) > MOST_SEGMENTS and not filled.cells.count(TEXT) and not filled.is_text:
+        own, names = _in_bands(filled.cells.numbers[first_rows])
+        notes.append(say("{title} was cut into bands of like size: {bands}.", title=column.title, bands=listed(names)))
+    if not 2 <= len(names) <= MOST_SEGMENTS:
+        problem = say_counted(
+            "{title} has {n:,} value, and {--by} compares 2 to {most} segments",
+            "{title} has {n:,} different values, and {--by} compares 2 to {most} segments",
+            len(names),
+            title=column.title,
+            most=MOST_SEGMENTS,
+        )
+        raise column.origin.error(problem, say("give it another column"))
+    codes = np.full(int(owners.max()) + 1, NO_SEGMENT)
+    codes[known] = own
+    if unknown := len(np.unique(owners)) - len(known):
+        notes.append(
+            say_counted(
+                "{n:,} person has no {title}, and so is in no segment.",
+                "{n:,} people have no {title}, and so are in no segment.",
+                unknown,
+                title=column.title,
+            )
+        )
+    return Segments(column.heading, names, codes, notes)
+
+
+def _in_bands(numbers: Array) -> tuple[Array, list[str]]:
+    """Equal numbers stay together."""
+    ordered = np.sort(numbers)
+    tops = ordered[[len(ordered) * band // _BANDS - 1 for band in range(1, _BANDS + 1)]]
+    edges = np.unique([-np.inf, *tops])
+    names = []
+    for below, top in pairwise(edges.tolist()):
+        low = float(ordered[ordered > below][0])
+        names.append(label(top) if low == top else say("{low} to {high}", low=label(low), high=label(top)))
+    return np.searchsorted(edges[1:], numbers), list(map(str, names))
