@@ -48,6 +48,19 @@ def study(random, samples, attributes=6, values=3, rare=0.0, adjectives=3, rater
     }
 
 
+def differential(random, samples, adjectives=20, raters=30, points=7, empty=0.0):
+    """A row for each rater and sample. The adjectives have three factors."""
+    truth = random.normal(size=(samples, 3))[:, np.arange(adjectives) % 3] + random.normal(
+        0, 0.4, (samples, adjectives)
+    )
+    felt = (points + 1) / 2 + points / 7 * random.normal(truth, 1, (raters, samples, adjectives))
+    given = np.clip(np.rint(felt), 1, points).reshape(-1, adjectives)
+    given[random.random(given.shape) < empty] = np.nan
+    labels = [names("rater", raters), names("sample", samples)]
+    rows = pd.MultiIndex.from_product(labels, names=["rater", "sample"])
+    return {"Data": pd.DataFrame(given, rows, names("adjective", adjectives)).reset_index()}
+
+
 def comparisons(random, rows, items=20, each=None, raters=0, ties=0.0, covariates=0, unused=0):
     """With `each`, the items grow with the rows, and an item is in that many comparisons."""
     items = 2 * rows // each if each else items
@@ -121,6 +134,9 @@ CASES = (
          "classes:classes", "classes", "DECISION_CLASS({ratings};;{scale})"),
     Case("Rules", "rules", 36, decision_table, _DESIGNS, "rules:rules", "rules", "DECISION_RULES({Data})"),
     Case("Kansei", "kansei", 24, study, _DESIGNS, "kansei:study", "rules", tables={"design": "Design"}),
+    Case("Profile", "profile", 30, differential,
+         ({"points": 7}, {"adjectives": 40, "points": 7}, {"empty": 0.6, "points": 7}, {"points": 100}, {"points": 3}),
+         "profile:profile", "loadings", "PROFILE_LOADINGS({Data};{scale})"),
     Case("Ranking, plain", "rank", 500, comparisons,
          ({}, {"unused": 12}, {"each": 40}, {"items": 200, "raters": 100}, {"ties": 0.5}),
          "ranking:plain", "ranking", "BT_RANK({Data})"),

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from xlbridge.analyses.kansei.analysis import kansei_study
     from xlbridge.analyses.plan.analysis import plan_study
     from xlbridge.analyses.prereq.analysis import prerequisites
+    from xlbridge.analyses.profile.analysis import sd_profile
     from xlbridge.analyses.quantile.analysis import quantile_regression, quantile_tree
     from xlbridge.analyses.quantile.estimator import QuantileTreeRegressor
     from xlbridge.analyses.rank.analysis import rank_items
@@ -33,6 +34,7 @@ __all__ = [
     "quantile_tree",
     "rank_items",
     "read_table",
+    "sd_profile",
 ]
 
 # Each is imported on first use, so that `import xlbridge` loads no heavy library.
@@ -47,6 +49,7 @@ _HOMES = {
     "QuantileTreeRegressor": "xlbridge.analyses.quantile.estimator",
     "plan_study": "xlbridge.analyses.plan.analysis",
     "rank_items": "xlbridge.analyses.rank.analysis",
+    "sd_profile": "xlbridge.analyses.profile.analysis",
     "preview": "xlbridge.catalog",
     "read_table": "xlbridge.analyses.shared.read_table",
 }

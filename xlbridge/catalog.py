@@ -7,6 +7,7 @@ from xlbridge.analyses.design.declaration import DESIGN
 from xlbridge.analyses.kansei.declaration import KANSEI
 from xlbridge.analyses.plan.declaration import PLAN
 from xlbridge.analyses.prereq.declaration import PREREQ
+from xlbridge.analyses.profile.declaration import PROFILE
 from xlbridge.analyses.quantile.declaration import QUANTILE
 from xlbridge.analyses.rank.declaration import RANK
 from xlbridge.analyses.rules.declaration import RULES
@@ -16,7 +17,9 @@ from xlbridge.core.options import Option, choice
 if TYPE_CHECKING:
     from xlbridge.tables.reading import Reading
 
-ANALYSES = {analysis.command: analysis for analysis in (CLASSES, RULES, DESIGN, KANSEI, RANK, PLAN, QUANTILE, PREREQ)}
+ANALYSES = {
+    analysis.command: analysis for analysis in (CLASSES, RULES, DESIGN, KANSEI, PROFILE, RANK, PLAN, QUANTILE, PREREQ)
+}
 
 
 def preview(command: str, data: object, **options: object) -> "Reading":

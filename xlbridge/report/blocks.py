@@ -116,6 +116,59 @@ class Chart:
 
 
 @dataclass(frozen=True)
+class Axis:
+    """One side of a `Scatter`. With no `title`, it shows neither numbers nor a line."""
+
+    title: str
+    limits: tuple[float, float]
+    step: float | None = None
+
+
+@dataclass(frozen=True)
+class Points:
+    """A point for each row of two fields. The legend shows the header of `name`, if there is one."""
+
+    x: Field
+    y: Field
+    colour: str
+    name: Field | None = None
+    symbol: Literal["circle", "square", "diamond", "triangle", "none"] = "circle"
+    is_joined: bool = False
+
+
+@dataclass(frozen=True)
+class Captions:
+    """Texts beside points. `sides` has l, r, t or b for each, or a space to hide it."""
+
+    texts: Field
+    x: Field
+    y: Field
+    sides: str
+
+
+@dataclass(frozen=True)
+class Scatter:
+    """A chart of points, `rows` of the sheet high. `margins` is the room for captions on its left and right, in digits.
+
+    Its fields are all of one length, and get a table of their own at the foot of the sheet.
+    """
+
+    title: str
+    across: Axis
+    up: Axis
+    points: Sequence[Points]
+    captions: Sequence[Captions] = ()
+    rows: int = 14
+    margins: tuple[float, float] = (9, 3)
+
+    @property
+    def fields(self) -> list[Field]:
+        texts = [each.texts for each in self.captions]
+        places: list[Points | Captions] = [*self.points, *self.captions]
+        return list(dict.fromkeys([*texts, *(field for each in places for field in (each.x, each.y))]))
+
+
+@dataclass(frozen=True)
 class Text:
     text: str
     style: Literal["finding", "heading", "body", "aside"] = "body"
@@ -164,7 +217,7 @@ class Diagram:
     root: Box
 
 
-Block: TypeAlias = EndOfPrint | Text | Legend | Facts | Terms | Table | Chart | Graph | Diagram
+Block: TypeAlias = EndOfPrint | Text | Legend | Facts | Terms | Table | Chart | Scatter | Graph | Diagram
 
 
 @dataclass(frozen=True)

@@ -6,15 +6,24 @@ from openpyxl.chart import BarChart, Reference, ScatterChart
 from openpyxl.chart.data_source import NumData, NumRef, NumVal, StrData, StrRef, StrVal
 from openpyxl.chart.legend import LegendEntry
 from openpyxl.chart.shapes import GraphicalProperties
-from openpyxl.chart.text import RichText
+from openpyxl.chart.text import RichText, Text
+from openpyxl.chart.title import Title
 from openpyxl.drawing.line import LineProperties
 from openpyxl.drawing.spreadsheet_drawing import AnchorMarker, TwoCellAnchor
-from openpyxl.drawing.text import CharacterProperties, Font, Paragraph, ParagraphProperties, RichTextProperties
+from openpyxl.drawing.text import (
+    CharacterProperties,
+    Font,
+    Paragraph,
+    ParagraphProperties,
+    RegularTextRun,
+    RichTextProperties,
+)
 from openpyxl.worksheet.worksheet import Worksheet
 
 from xlbridge.report import palette
 from xlbridge.report.styles import FONT, storable
 
+UPRIGHT = -5_400_000  # in 60,000ths of a degree
 _CLEARANCE = 19_050  # two pixels, or the frame's top edge would print at the foot of the page before
 
 
@@ -39,6 +48,12 @@ def lettering(wraps: bool = True) -> RichText:
     if not wraps:
         vars(body)["wrap"] = "none"  # openpyxl's setter takes this word for no value
     return RichText(body, p=[Paragraph(ParagraphProperties(defRPr=letters(9)), endParaRPr=letters(9), r=[])])
+
+
+def heading(text: str, size: int, bold: bool = False, rotation: int = 0) -> Title:
+    run = RegularTextRun(letters(size, bold), storable(text))
+    paragraph = Paragraph(ParagraphProperties(defRPr=letters(size, bold)), r=[run])
+    return Title(Text(rich=RichText(RichTextProperties(rot=rotation), p=[paragraph])), overlay=False)
 
 
 def place(chart: BarChart | ScatterChart, sheet: Worksheet, rows: range, width: int, unlisted: Iterable[int]) -> None:

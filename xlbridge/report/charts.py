@@ -11,19 +11,14 @@ from openpyxl.chart.data_source import AxDataSource, NumDataSource, NumFmt
 from openpyxl.chart.error_bar import ErrorBars
 from openpyxl.chart.series import Series, SeriesLabel
 from openpyxl.chart.shapes import GraphicalProperties
-from openpyxl.chart.text import RichText, Text
-from openpyxl.chart.title import Title
 from openpyxl.drawing.line import LineProperties
-from openpyxl.drawing.text import Paragraph, ParagraphProperties, RegularTextRun, RichTextProperties
 from openpyxl.worksheet.worksheet import Worksheet
 
 from xlbridge.core.arrays import plain_values
 from xlbridge.report import palette
 from xlbridge.report.blocks import Chart, Field
-from xlbridge.report.chart_parts import lettering, letters, numbers_at, place, texts_at
+from xlbridge.report.chart_parts import UPRIGHT, heading, lettering, numbers_at, place, texts_at
 from xlbridge.report.styles import storable
-
-_UPRIGHT = -5_400_000  # in 60,000ths of a degree
 
 
 def chart_rows(chart: Chart) -> int:
@@ -63,7 +58,7 @@ def add_chart(sheet: Worksheet, chart: Chart, places: Mapping[Field, tuple[int, 
                 errBars=_error_bars(numbers(series.margin)) if series.margin else None,
             )
         )
-    drawn.title = _title(chart.title, 12, bold=True)
+    drawn.title = heading(chart.title, 12, bold=True)
     _axes(drawn, chart)
     place(drawn, sheet, rows, width, (at for at, series in enumerate(chart.series) if series.label is None))
 
@@ -76,7 +71,7 @@ def _error_bars(reach: NumDataSource) -> ErrorBars:
 def _axes(drawn: BarChart, chart: Chart) -> None:
     categories, values, lying = drawn.x_axis, drawn.y_axis, chart.kind == "bars"
     for axis, title, upright in ((categories, chart.category_title, lying), (values, chart.value_title, not lying)):
-        axis.title = _title(title, 10, rotation=_UPRIGHT if upright else 0)
+        axis.title = heading(title, 10, rotation=UPRIGHT if upright else 0)
         axis.axPos = "l" if upright else "b"
         axis.delete, axis.txPr, axis.majorTickMark = False, lettering(), "none"
     categories.tickLblPos, categories.tickLblSkip = "low", 1
@@ -89,9 +84,3 @@ def _axes(drawn: BarChart, chart: Chart) -> None:
     values.crossBetween = "between"
     if chart.limits:
         values.scaling.min, values.scaling.max = chart.limits
-
-
-def _title(text: str, size: int, bold: bool = False, rotation: int = 0) -> Title:
-    run = RegularTextRun(letters(size, bold), storable(text))
-    paragraph = Paragraph(ParagraphProperties(defRPr=letters(size, bold)), r=[run])
-    return Title(Text(rich=RichText(RichTextProperties(rot=rotation), p=[paragraph])), overlay=False)

@@ -7,7 +7,7 @@ from xlbridge import __version__
 from xlbridge.core.mark import Tag
 from xlbridge.core.messages import say, say_counted
 from xlbridge.core.text import one_line
-from xlbridge.report.model import Block, Chart, EndOfPrint, Facts, Field, Report, Sheet, Table, Terms, Text
+from xlbridge.report.model import Block, Chart, EndOfPrint, Facts, Field, Report, Scatter, Sheet, Table, Terms, Text
 
 _ROWS_IN_SIGHT = 60
 _LONGEST_SUBJECT = 60
@@ -84,6 +84,8 @@ def _charted(body: Sequence[Block]) -> list[Block]:
     for chart in (block for block in body if isinstance(block, Chart) and block.categories not in placed):
         fields = (each for series in chart.series for each in (series.field, series.margin) if each)
         tables += [Text(chart.title, "aside"), Table([chart.categories, *dict.fromkeys(fields)])]
+    for scatter in (block for block in body if isinstance(block, Scatter)):
+        tables += [Text(scatter.title, "aside"), Table(scatter.fields)]
     return [EndOfPrint(), Text(say("The figures behind the charts"), "heading"), *tables] if tables else []
 
 

@@ -7,8 +7,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from xlbridge.report.blocks import (
+    Axis,
     Block,
     Box,
+    Captions,
     Chart,
     Choices,
     ChoicesInRow,
@@ -18,6 +20,8 @@ from xlbridge.report.blocks import (
     Field,
     Gradient,
     Legend,
+    Points,
+    Scatter,
     Series,
     Shade,
     Sheet,
@@ -31,8 +35,10 @@ if TYPE_CHECKING:
     from openpyxl import Workbook
 
 __all__ = [
+    "Axis",
     "Block",
     "Box",
+    "Captions",
     "Chart",
     "Choices",
     "ChoicesInRow",
@@ -42,7 +48,9 @@ __all__ = [
     "Field",
     "Gradient",
     "Legend",
+    "Points",
     "Report",
+    "Scatter",
     "Series",
     "Shade",
     "Sheet",

@@ -11,6 +11,8 @@ WHITE = "FFFFFF"
 LOW, LOW_TINT = "C2620A", "FBD9B5"
 HIGH, HIGH_TINT = "2166AC", "C3DAEF"
 NEUTRAL, NEUTRAL_TINT = "B8BDC3", "E6E8EA"
+# For lines that stand for different things, after Okabe and Ito.
+LINES = (HIGH, LOW, "009E73", "CC79A7", INK, "56B4E9")
 
 
 def blend(colour: str, other: str, share: float) -> str:

@@ -24,6 +24,7 @@ from xlbridge.report.blocks import (
     Field,
     Gradient,
     Legend,
+    Scatter,
     Shade,
     Sheet,
     Table,
@@ -34,6 +35,7 @@ from xlbridge.report.charts import add_chart, chart_rows
 from xlbridge.report.graph import Graph
 from xlbridge.report.graph_chart import add_graph, row_heights
 from xlbridge.report.page_setup import USUAL_ROW, Passage
+from xlbridge.report.scatter import add_scatter
 from xlbridge.report.styles import Look, Pen
 from xlbridge.report.validation import add_validation
 
@@ -59,7 +61,7 @@ class Page:
         self._text_columns = range(layout.paragraph_columns(self._widths))
         self._row = 1
         self._places: dict[Field, tuple[int, int]] = {}
-        self._charts: list[tuple[Chart, range]] = []
+        self._charts: list[tuple[Chart | Scatter, range]] = []
         self._passages, self._is_passage_full = [Passage(1)], False
         self._end_of_print: tuple[int, int] | None = None  # the last row and how many passages lie above it
         self._is_tall = False
@@ -91,7 +93,10 @@ class Page:
             case Table():
                 self._table(block)
             case Chart():
-                self._leave_room(block)
+                self._leave_room(block, chart_rows(block))
+            case Scatter():
+                self._is_tall = True
+                self._leave_room(block, block.rows)
             case Graph():
                 self._graph(block)
             case Diagram():
@@ -110,7 +115,10 @@ class Page:
 
     def _finish(self) -> None:
         for chart, rows in self._charts:  # last, since a chart may stand above its table
-            add_chart(self._canvas, chart, self._places, rows, len(self._widths))
+            if isinstance(chart, Scatter):
+                add_scatter(self._canvas, chart, self._places, rows, self._widths)
+            else:
+                add_chart(self._canvas, chart, self._places, rows, len(self._widths))
         for column, width in enumerate(self._widths, 1):
             self._canvas.column_dimensions[get_column_letter(column)].width = round(width, 1)
         add_validation(self._pen, self.bodies, self._row)
@@ -217,8 +225,8 @@ class Page:
             for rule in _rules(colours) if colours else ():
                 self._canvas.conditional_formatting.add(f"{columns[0]}{first}:{columns[-1]}{last}", rule)
 
-    def _leave_room(self, chart: Chart) -> None:
-        rows = range(self._row, self._row + chart_rows(chart))
+    def _leave_room(self, chart: Chart | Scatter, height: int) -> None:
+        rows = range(self._row, self._row + height)
         self._charts.append((chart, rows))
         for _ in rows:
             self._advance(_CHART_ROW)

@@ -32,7 +32,7 @@ class Table:
     or a DataFrame's index. `around` has the lines of text above and below it, such as a legend.
     `facts` are the entries of its Reading by name, and `roles` and `types` go by a column's position.
     `kept` are the positions of the rows that the user called data. `name` is the option that gave a second table, and
-    `only` the option that chose all its data, if one did.
+    `only` the option that chose all its data, if one did. `segment_row` has the cells of a row that `--by` names.
     """
 
     columns: tuple[Column, ...]
@@ -51,6 +51,7 @@ class Table:
     notes: tuple[str, ...] = ()
     name: str = MAIN
     only: str = ""
+    segment_row: tuple[Column, ...] = ()
 
     @property
     def source(self) -> str:

@@ -1,17 +1,19 @@
 """The segments into which the column of `--by` puts people, such as raters or students."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
 
 from xlbridge.analyses.shared.declaration import BY
 from xlbridge.core.arrays import Array, first
+from xlbridge.core.errors import InputError
 from xlbridge.core.messages import say, say_counted, say_later
 from xlbridge.core.options import Options
 from xlbridge.core.text import listed, quoted
 from xlbridge.tables.categories import categorise
-from xlbridge.tables.cells import EMPTY, NO_ANSWER, TEXT, label
+from xlbridge.tables.cells import EMPTY, NO_ANSWER, Cells, label
 from xlbridge.tables.column import Column
 
 NO_SEGMENT = -1
@@ -44,24 +46,27 @@ def segments_of(column: Column, owners: Array | None = None) -> Segments:
 
     A person's segment need stand in only one of their rows. Numbers with many values, such as ages, are cut in bands.
     """
-    column.refuse_error_cells()
-    owners = np.arange(len(column.cells)) if owners is None else owners
+    return segments_across([column], np.arange(len(column.cells)) if owners is None else owners)
+
+
+def segments_across(columns: Sequence[Column], owners: Array) -> Segments:
+    """As `segments_of`, for cells in several places, such as a column on each sheet. `owners` runs through them all."""
+    for each in columns:
+        each.refuse_error_cells()
+    parts = (np.concatenate([getattr(each.cells, part) for each in columns]) for part in ("values", "kinds", "numbers"))
+    column = replace(columns[0], cells=Cells(*parts), rows=np.concatenate([each.rows for each in columns]))
     is_filled = ~np.isin(column.cells.kinds, (EMPTY, NO_ANSWER))
-    filled, people = column.keep(np.flatnonzero(is_filled)), owners[is_filled]
+    is_filled |= np.isin(column.cells.values.astype(object), ("None", "none"))  # a good answer, as to 'Experience'
+    places = np.flatnonzero(is_filled)
+    filled, people = column.keep(places), owners[places]
     if not len(people):
         raise column.origin.error(say("{title} is empty", title=column.title), say("give {--by} another column"))
     values, spellings = categorise(filled, "")
     known, first_rows, person = np.unique(people, return_index=True, return_inverse=True)
     if (at := first(values != values[first_rows][person])) is not None:
-        earlier = first_rows[person[at]]
-        problem = say_later(
-            "{cell} holds {value}, but {other} holds {name} for the same person, who can be in only one segment",
-            other=filled.origin.cell(int(filled.rows[earlier]), max(filled.position, 0)),
-            name=quoted(spellings[values[earlier]][0]),
-        )
-        raise filled.error(at, problem, say("correct it"), say("give {--by} a column that describes people"))
+        raise _in_two(_cell(columns, places[at]), _cell(columns, places[first_rows[person[at]]]))
     own, names, notes = values[first_rows], [each[0] for each in spellings], []
-    if len(names) > MOST_SEGMENTS and not filled.cells.count(TEXT) and not filled.is_text:
+    if len(names) > MOST_SEGMENTS and not np.isnan(filled.cells.numbers).any():
         own, names = _in_bands(filled.cells.numbers[first_rows])
         notes.append(say("{title} was cut into bands of like size: {bands}.", title=column.title, bands=listed(names)))
     if not 2 <= len(names) <= MOST_SEGMENTS:
@@ -85,6 +90,23 @@ def segments_of(column: Column, owners: Array | None = None) -> Segments:
             )
         )
     return Segments(column.heading, names, codes, notes)
+
+
+def _cell(columns: Sequence[Column], at: int) -> Column:
+    for column in columns:
+        if at < len(column.cells):
+            break
+        at -= len(column.cells)
+    return column.keep(slice(at, at + 1))
+
+
+def _in_two(cell: Column, earlier: Column) -> InputError:
+    problem = say_later(
+        "{cell} holds {value}, but {other} holds {name} for the same person, who can be in only one segment",
+        other=earlier.origin.cell(int(earlier.rows[0]), max(earlier.position, 0)),
+        name=quoted(earlier.cells.texts()[0]),
+    )
+    return cell.error(0, problem, say("correct it"), say("give {--by} a column that describes people"))
 
 
 def _in_bands(numbers: Array) -> tuple[Array, list[str]]:

@@ -9,6 +9,8 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from itertools import permutations
 
+import numpy as np
+
 from xlbridge.core.errors import InputError, Question
 from xlbridge.core.messages import Setting, say
 from xlbridge.core.text import listed, quoted
@@ -111,7 +113,12 @@ def _axes(table: Table, keys: list[Column], clues: Clues, is_survey: bool) -> li
         axes.append(_axis(GROUPS, upper, clues))
     if len(axes) < 3 and (len(given["sheets_found"]) > 1 or (given.get("sheets") and table.origin.sheet)):
         axes.append(_axis(SHEETS, [each.origin.sheet for each in given["sheets_found"]], clues))
+    are_means = _may_be_means(table, axes, clues)
     for axis in axes:
+        if are_means:
+            axis.evidence["rater"].append((-2, Entry("rater", say("nothing says otherwise"))))
+        if are_means and axis.place == COLUMNS:
+            axis.evidence["adjective"].append((0, Entry("adjective", say("the numbers have decimals, as means do"))))
         for option in {COLUMNS: ["across", "grid_rows"], SHEETS: ["sheets"]}.get(axis.place, []):
             if (role := given.get(option, "").removesuffix("s")) and (option != "grid_rows" or all(upper) or is_survey):
                 axis.evidence[role].append((_GIVEN, Entry.stated(role, option)))
@@ -127,6 +134,16 @@ def _axes(table: Table, keys: list[Column], clues: Clues, is_survey: bool) -> li
         elif is_survey and axis.place != ROWS:
             axis.evidence["rater"].append((-20, Entry("rater", say("the table is a survey's export"))))
     return axes
+
+
+def _may_be_means(table: Table, axes: list[Axis], clues: Clues) -> bool:
+    """Whether it is one table of named rows and columns, filled with decimals, for an analysis that takes such."""
+    if not clues.scale.is_line or [axis.place for axis in axes] != [ROWS, COLUMNS] or not axes[1].names:
+        return False
+    if any(axis.weight("rater") > 0 for axis in axes) or family(axes[1].names) == "":
+        return False
+    numbers = np.array([column.cells.numbers[:_NAMES_SEEN] for column in table.data[:_NAMES_SEEN]], float)
+    return bool(np.count_nonzero(numbers % 1 > 0) * 4 > np.count_nonzero(~np.isnan(numbers)))
 
 
 def assign(table: Table, keys: list[Column], clues: Clues, is_survey: bool) -> Table:

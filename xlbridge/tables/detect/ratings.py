@@ -11,7 +11,8 @@ from xlbridge.tables.cells import NUMBER, TEXT
 from xlbridge.tables.column import Column
 from xlbridge.tables.detect import axes, bystanders, keys, lookalikes, paper_forms, rows, surveys, totals, worded, words
 from xlbridge.tables.detect.columns import LABELS, typed
-from xlbridge.tables.names import family
+from xlbridge.tables.names import family, fold
+from xlbridge.tables.overrides import matching, only_one
 from xlbridge.tables.reading import DATA, Entry
 from xlbridge.tables.scale import Scale
 from xlbridge.tables.schema import Clues, Schema
@@ -39,6 +40,8 @@ def fits(table: Table, schema: Schema, clues: Clues) -> bool:
 
 
 def assign(table: Table, schema: Schema, clues: Clues) -> Table:
+    if by := clues.options.get("by"):
+        table = _with_segments(table, by)
     scale, table = clues.scale, typed(rows.without_totals(table, clues.names))
     if not len(table.rows):
         raise _no_ratings(table)
@@ -63,6 +66,20 @@ def assign(table: Table, schema: Schema, clues: Clues) -> Table:
     elif table.fact(axes.COLUMNS) == "sample":
         lookalikes.check_samples(table)
     return _with_layout(_with_samples_named(table, clues) if is_survey else table)
+
+
+def _with_segments(table: Table, by: str) -> Table:
+    """`by` is the header of a column, or the label of a row where each rater has a column."""
+    if not matching(table, by):
+        for at in rows.edges(table):
+            if fold(table.row_label(at)) == fold(by):
+                cells = tuple(replace(column.keep(slice(at, at + 1)), name=by) for column in table.columns)
+                return replace(table.leaving_out([at], Entry.stated(None, "by").reason, given=True), segment_row=cells)
+    column = only_one(table, by, "by")
+    if table.role(column) not in (None, DATA):
+        problem = say("{--by} names {title}, which another option gives another role", title=column.title)
+        raise table.origin.error(problem, say("give it only one"))
+    return table.with_entry(column, Entry.stated("segment", "by"))
 
 
 def _no_ratings(table: Table) -> InputError:

@@ -1,7 +1,7 @@
 """A table's ratings, by the roles of its columns, as a panel for each adjective."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from xlbridge.analyses.shared.ratings.panel import NO_RATING, Panel, column_leve
 from xlbridge.core.arrays import Array, combinations, repeated
 from xlbridge.core.messages import Setting, say, say_later
 from xlbridge.core.text import listed, quoted
-from xlbridge.tables.column import refuse_slips
+from xlbridge.tables.column import Column, refuse_slips
 from xlbridge.tables.labels import Labels
 from xlbridge.tables.limits import check_cells
 from xlbridge.tables.scale import Scale
@@ -20,34 +20,84 @@ _SPARSE = 20  # cells of samples by raters for each rating
 _SMALL = 1_000_000
 
 
-def panels_of(table: Table, scale: Scale) -> tuple[list[Panel], list[str], int]:
-    """The panels, the raters' names, and how many ratings are empty."""
+@dataclass(frozen=True, eq=False)
+class Assembled:
+    """The panels of a table, or of a study's sheets, and how many ratings are `empty`.
+
+    `raters` names the panels' raters. Unless they `are_known`, these are only turns: the first rating of each sample is
+    rater 1's. `shown` are the names for the Reading. `segments` has the cells of `--by`, and `owners` their raters.
+    """
+
+    panels: list[Panel]
+    raters: list[str]
+    are_known: bool
+    shown: list[str]
+    empty: int
+    segments: Sequence[Column] = ()
+    owners: Array | None = None
+
+
+def panels_of(table: Table, scale: Scale, needs_names: bool = False) -> Assembled:
+    """With `needs_names`, the raters stay known even in a crowd."""
     levels = column_levels(table.data, scale)
     keys = {role: column for role in _ROLES if (column := table.find(role))}
     down = {role: column.labels() for role, column in keys.items()}
-    along = _along(table)
+    along, places, by = _along(table), np.arange(len(levels)), table.find("segment")
     for role in keys.keys() - {"rater"} if len(keys) > 1 else ():  # a name that is typed many times may have a slip
         refuse_slips(down[role].names, [keys[role]], [down[role].codes])
     if not keys and (each_row := table.fact("rows_are")):
-        levels, down[each_row] = _unlabelled(table, levels)
+        levels, down[each_row], places = _unlabelled(table, levels)
     if table.origin.sheet and (each_sheet := table.fact("sheets_are")):
         down[each_sheet] = _all(table.origin.sheet, len(levels))
     if "sample" not in down | along:
         if not along:
             raise table.no_role("sample", say("the samples' names"))
         down["sample"] = _all(table.origin.sheet or "1", len(levels))
-    if "rater" not in down | along and (not along or table.fact("rows_are") == "response"):
-        down["rater"] = _in_turn(list(down.values()), len(levels))
+    segment = Labels.of_factorised(*by.factorised) if by and len(places) == len(levels) else None
+    are_known = "rater" in down | along
+    if not are_known and (not along or segment or table.fact("rows_are") == "response"):
+        down["rater"] = _in_turn(list(down.values()), segment)
     elif keys:
         _check_once(table, {role: down[role] for role in keys})
-    raters = (down | along).get("rater")
-    if not raters:
-        down["rater"] = _all("1", len(levels))
-    owners = None
-    if "sitting" in down:  # each sitting counts as a rating of its own
+    shown = (down | along)["rater"].names if "rater" in down | along else []
+    down = down if shown else down | {"rater": _all("1", len(levels))}
+    if _is_crowd(down) and not needs_names:  # the raters share next to nothing, so their names can go
+        down = {role: down[role] for role in ("sample", "adjective") if role in down}
+        down["rater"], are_known = _in_turn(list(down.values()), segment), False
+    raters, empty = (down | along)["rater"], int(np.count_nonzero(levels == NO_RATING))
+    segments = _segment_cells(table, raters.codes[places] if "rater" in down else None, along.get("rater"))
+    owners = np.arange(len(raters.names))
+    if "sitting" in down:
         down, along, levels, owners = _with_sittings_apart(down, along, levels)
-    empty = int(np.count_nonzero(levels == NO_RATING))
-    return _panels(table, levels, down, along, owners), raters.names if raters else [], empty
+    return Assembled(_panels(table, levels, down, along, owners), raters.names, are_known, shown, empty, *segments)
+
+
+def _is_crowd(down: dict[str, Labels]) -> bool:
+    """Whether each rater rates only a few of very many samples."""
+    if not {"sample", "rater"} <= down.keys():
+        return False
+    columns = len(down["rater"].names)
+    if "sitting" in down:
+        columns = int(combinations([down["rater"].codes, down["sitting"].codes]).max()) + 1
+    return len(down["sample"].names) * columns > max(_SMALL, _SPARSE * len(down["sample"].codes))
+
+
+def _segment_cells(table: Table, of_rows: Array | None, of_columns: Labels | None) -> tuple[list[Column], Array | None]:
+    """The cells that `--by` names, and the rater of each. The raters are those `of_rows`, or those `of_columns`."""
+    if by := table.find("segment"):
+        if of_rows is None:
+            raise table.origin.error(
+                say("each rater has a column, so the column {title} cannot describe them", title=by.title),
+                say("put their segments in a row under their names, and give {--by} its label"),
+            )
+        return [by], of_rows
+    if not table.segment_row:
+        return [], None
+    if of_columns is None:
+        problem = say("the columns are not raters, so a row cannot describe them")
+        raise table.origin.error(problem, say("give {--by} the header of a column"))
+    cells = {cell.position: cell for cell in table.segment_row}
+    return [cells[column.position] for column in table.data], of_columns.codes
 
 
 def _all(name: str, size: int) -> Labels:
@@ -75,10 +125,13 @@ def _along(table: Table) -> dict[str, Labels]:
     return along
 
 
-def _unlabelled(table: Table, levels: Array) -> tuple[Array, Labels]:
-    """Name rows from the margin, or number them. In a range that was pointed to, empty rows count too."""
+def _unlabelled(table: Table, levels: Array) -> tuple[Array, Labels, Array]:
+    """Name rows from the margin, or number them. In a range that was pointed to, empty rows count too.
+
+    The last array has the place of each of the table's rows.
+    """
     if table.pointed is None:
-        return levels, Labels.numbered(len(levels))
+        return levels, Labels.numbered(len(levels)), np.arange(len(levels))
     asides = [row.row - 1 for row in table.left_out]
     start = table.pointed.rows.start if table.header is None else table.rows[0]
     rows = np.setdiff1d(
@@ -90,17 +143,23 @@ def _unlabelled(table: Table, levels: Array) -> tuple[Array, Labels]:
         if len((own := Labels.of([table.margin[row] for row in named])).names) == len(named):
             rows, labels = np.array(named), own
     check_cells(table.origin, len(rows), levels.shape[1])
-    spread = np.full((len(rows), levels.shape[1]), NO_RATING, np.int8)
-    spread[np.searchsorted(rows, table.rows)] = levels
-    return spread, labels
+    spread = np.full((len(rows), levels.shape[1]), NO_RATING, levels.dtype)
+    places = np.searchsorted(rows, table.rows)
+    spread[places] = levels
+    return spread, labels, places
 
 
-def _in_turn(keys: list[Labels], size: int) -> Labels:
+def _in_turn(keys: list[Labels], segment: Labels | None) -> Labels:
     """Number the rows that agree in `keys`: with no names, the first rating of each sample is rater 1's."""
-    codes = combinations([key.codes for key in keys])
+    codes = combinations([key.codes for key in filter(None, (*keys, segment))])
+    size = len(codes)
     order = np.argsort(codes, kind="stable")
     turn = np.empty(size, np.intp)
     turn[order] = np.arange(size) - np.searchsorted(codes[order], codes[order])
+    if segment:  # each segment has raters of its own
+        raters = combinations([segment.codes, turn])
+        firsts = np.unique(raters, return_index=True)[1]
+        return Labels(raters, [f"{segment.names[segment.codes[at]]} {turn[at] + 1}" for at in firsts])
     return Labels(turn, Labels.numbered(int(turn.max()) + 1).names)
 
 
@@ -133,7 +192,7 @@ def _with_sittings_apart(
         return down | {"rater": Labels(codes, Labels.numbered(len(owners)).names)}, along, levels, owners
     # The raters are columns, so each sitting gets a block of them.
     width, size = levels.shape[1], len(sitting.names)
-    wide = np.full((len(levels), size, width), NO_RATING, np.int8)
+    wide = np.full((len(levels), size, width), NO_RATING, levels.dtype)
     wide[np.arange(len(levels)), sitting.codes] = levels
     along = {role: Labels(np.tile(labels.codes, size), labels.names) for role, labels in along.items()}
     raters = along["rater"].codes + np.repeat(np.arange(size), width) * len(along["rater"].names)
@@ -142,14 +201,9 @@ def _with_sittings_apart(
 
 
 def _panels(
-    table: Table, levels: Array, down: dict[str, Labels], along: dict[str, Labels], owners: Array | None
+    table: Table, levels: Array, down: dict[str, Labels], along: dict[str, Labels], owners: Array
 ) -> list[Panel]:
     keys = down | along
-    size = len(keys["sample"].names) * len(keys["rater"].names)
-    if {"sample", "rater"} <= down.keys() and size > max(_SMALL, _SPARSE * len(levels)):
-        # A crowd in which each rates a few samples: the raters share next to nothing, so their names can go.
-        keys["rater"] = _in_turn([down[role] for role in ("sample", "adjective") if role in down], len(levels))
-        owners = None
     adjectives = keys.get("adjective")
     panels = []
     for code, adjective in enumerate(adjectives.names if adjectives else [""]):
@@ -162,30 +216,12 @@ def _panels(
             places.append(place[:, None] if role in down else place[None, :])
         shape = len(present["sample"]), len(present["rater"])
         check_cells(table.origin, *shape)
-        matrix, block = np.full(shape, NO_RATING, np.int8), levels[rows][:, columns]
+        matrix, block = np.full(shape, NO_RATING, levels.dtype), levels[rows][:, columns]
         index = tuple(np.broadcast_to(place, block.shape) for place in places)
         if "sitting" in down:  # its blocks overlap where they are empty
             np.maximum.at(matrix, index, block)
         else:
             matrix[index] = block
         samples = [keys["sample"].names[at] for at in present["sample"].tolist()]
-        panels.append(Panel(samples, matrix, adjective, raters=None if owners is None else owners[present["rater"]]))
+        panels.append(Panel(samples, matrix, owners[present["rater"]], adjective))
     return panels
-
-
-def merged(panels: Sequence[Panel], side_by_side: bool) -> Panel:
-    """Sheets of different raters go side by side, and those of different samples under each other."""
-    if len(panels) == 1:
-        return panels[0]
-    samples = Labels.of([sample for panel in panels for sample in panel.samples])
-    widths = [panel.levels.shape[1] for panel in panels]
-    levels = np.full((len(samples.names), sum(widths) if side_by_side else max(widths)), NO_RATING, np.int8)
-    top = left = 0
-    for panel, width in zip(panels, widths, strict=True):
-        levels[samples.codes[top : top + len(panel.samples)], left : left + width] = panel.levels
-        top, left = top + len(panel.samples), left + width * side_by_side
-    raters = panels[widths.index(max(widths))].raters
-    if side_by_side:
-        has_sittings = any(panel.raters is not None for panel in panels)
-        raters = np.repeat(np.arange(len(panels)), widths) if has_sittings else None
-    return replace(panels[0], samples=samples.names, levels=levels, raters=raters)

@@ -6,10 +6,13 @@ from dataclasses import replace
 import numpy as np
 
 from xlbridge.analyses.shared import declaration as declared
-from xlbridge.analyses.shared.ratings import assembly
+from xlbridge.analyses.shared.ratings import assembly, screening
+from xlbridge.analyses.shared.ratings.assembly import Assembled
 from xlbridge.analyses.shared.ratings.design import Match, match
 from xlbridge.analyses.shared.ratings.panel import NO_RATING, Panel, Ratings, to_levels
+from xlbridge.analyses.shared.ratings.sheets import joined
 from xlbridge.analyses.shared.reader import Reader
+from xlbridge.analyses.shared.segments import segments_across
 from xlbridge.core import overrides
 from xlbridge.core.arrays import Array
 from xlbridge.core.errors import InputError
@@ -21,27 +24,32 @@ from xlbridge.tables.addresses import Origin
 from xlbridge.tables.cells import Cells, label_key
 from xlbridge.tables.column import Column
 from xlbridge.tables.detect import ends, pairs
-from xlbridge.tables.detect.ratings import not_one_study
 from xlbridge.tables.labels import Labels
 from xlbridge.tables.names import fold
 from xlbridge.tables.reading import Ends, Entry
 from xlbridge.tables.scale import Scale
 from xlbridge.tables.schema import Clues
-from xlbridge.tables.table import Table
 
 
-def read(reader: Reader, usual_points: int, bins: int | None = None) -> tuple[Ratings, Match | None]:
-    """The ratings, and the rows of the design table if there is one."""
+def read(
+    reader: Reader, usual_points: int, bins: int | None = None, is_line: bool = False
+) -> tuple[Ratings, Match | None]:
+    """The ratings, and the rows of the design table if there is one. With `is_line`, ratings may have decimals."""
     options, origin = reader.options, Origin(reader.source.origin.file)
-    scale = _scale(options, usual_points)
+    scale, unwanted = replace(_scale(options, usual_points), is_line=is_line), options.get(declared.EXCLUDE_RATERS)
     numbers = number_array(reader.source.data)
-    stated = options.given(*overrides.READING_OPTIONS, declared.SHEETS, declared.ACROSS, declared.GRID_ROWS)
+    stated = options.given(
+        *overrides.READING_OPTIONS, declared.SHEETS, declared.ACROSS, declared.GRID_ROWS, declared.BY
+    )
     if numbers is not None and not stated:
-        tables, (panels, raters, empty) = [], _of_array(numbers, scale, options.get(declared.RATERS_IN))
+        tables, rated = [], _of_array(numbers, scale, options.get(declared.RATERS_IN))
     else:
-        clues = Clues(scale, reader.names_in(declared.DESIGN), options=options.given(*declared.RATINGS_OPTIONS))
+        clues = Clues(
+            scale, reader.names_in(declared.DESIGN), options=options.given(*declared.RATINGS_OPTIONS, declared.BY)
+        )
         tables = reader.main(declared.RATINGS_SCHEMA, clues, several=True)
-        panels, raters, empty = _of_tables(tables, scale)
+        rated = joined(tables, [assembly.panels_of(table, scale, bool(unwanted)) for table in tables])
+    panels, empty = rated.panels, rated.empty
     if all((panel.levels == NO_RATING).all() for panel in panels):
         raise origin.error(say("every rating is empty"), say("give numbers, with a row a sample and a column a rater"))
     samples = _each_once([panel.samples for panel in panels])
@@ -54,12 +62,14 @@ def read(reader: Reader, usual_points: int, bins: int | None = None) -> tuple[Ra
     found, backwards = ends.find(adjectives, tables, scale, named, options.get(declared.HIGH) or {})
     layout = Entry(f"raters in {options.get(declared.RATERS_IN) or 'columns'}", say("an array is ratings only"))
     reading, notes = reader.finish(
-        {"sample": samples, "rater": raters, "adjective": list(filter(None, adjectives))},
+        {"sample": samples, "rater": rated.shown, "adjective": list(filter(None, adjectives))},
         ends=tuple(found),
         **({} if tables else {"layout": layout}),
     )
     if any(table.find("sitting") for table in tables):
-        notes.append(say("Each sitting counts as a rating of its own."))
+        notes.append(
+            say("Each sitting counts as a rating of its own, but a rater's sittings do not count as more raters.")
+        )
     if empty:
         notes.append(say_counted("{n:,} empty rating was left out.", "{n:,} empty ratings were left out.", empty))
     # An answer such as 'Not applicable (6)' shows where the scale ends.
@@ -67,11 +77,15 @@ def read(reader: Reader, usual_points: int, bins: int | None = None) -> tuple[Ra
         "6" in text and text[:1].isalpha() for table in tables for each in table.data for text in each.answers
     )
     if usual_points == 5 and not has_end and not options.given(declared.SCALE, declared.LEVELS):
-        notes += _on_the_top(panels, origin)
+        notes += _on_the_top(panels, origin, is_line)
     panels = [panel.flipped(scale) if panel.adjective in backwards else panel for panel in panels]
     panels = [replace(panel, poles=_poles(own)) for panel, own in zip(panels, found, strict=True)]
-    ratings = Ratings(panels, scale, reading, notes + _on_unnamed(found))
-    return _reversed(ratings, options.get(declared.REVERSE) or (), [table.origin.sheet for table in tables]), design
+    segments = None if rated.owners is None else segments_across(rated.segments, rated.owners)
+    notes += [*_on_unnamed(found), *(segments.notes if segments else ())]
+    raters = rated.raters if rated.are_known else []
+    ratings = Ratings(panels, scale, reading, notes, raters, np.zeros(len(raters), bool), panels, segments)
+    ratings = _reversed(ratings, options.get(declared.REVERSE) or (), [table.origin.sheet for table in tables])
+    return screening.without(ratings, unwanted) if unwanted else ratings, design
 
 
 def _scale(options: Options, usual: int) -> Scale:
@@ -95,40 +109,27 @@ def _scale(options: Options, usual: int) -> Scale:
     return replace(scale, words=words) if words else scale
 
 
-def _of_array(numbers: Array, scale: Scale, raters_in: str | None) -> tuple[list[Panel], list[str], int]:
+def _of_array(numbers: Array, scale: Scale, raters_in: str | None) -> Assembled:
     rows = np.atleast_2d(numbers)
     levels = to_levels(
         rows, scale, lambda at: Column("", "", at, Cells.of(rows[:, at]), np.arange(len(rows)), Origin())
     )
     levels = levels.T if raters_in == "rows" and numbers.ndim == 2 else levels
     samples, raters = (Labels.numbered(size).names for size in levels.shape)
-    return [Panel(samples, levels)], raters, int(np.count_nonzero(levels == NO_RATING))
-
-
-def _of_tables(tables: Sequence[Table], scale: Scale) -> tuple[list[Panel], list[str], int]:
-    """Several sheets must be of one study: each about one adjective, one rater or one sample."""
-    found = [assembly.panels_of(table, scale) for table in tables]
-    by_adjective: dict[str, list[Panel]] = {}
-    for panel in (panel for panels, _, _ in found for panel in panels):
-        by_adjective.setdefault(panel.adjective, []).append(panel)
-    role, *other_roles = {table.fact("sheets_are") for table in tables}
-    if len(tables) > 1:
-        first, *others = (set(map(label_key, panels[0].samples)) for panels, _, _ in found)
-        is_repeated = role not in ("rater", "sample") and any(len(panels) > 1 for panels in by_adjective.values())
-        if other_roles or is_repeated or (role != "sample" and any(map(first.isdisjoint, others))):
-            raise not_one_study(tables)
-    merged = [assembly.merged(panels, role == "rater") for panels in by_adjective.values()]
-    return merged, _each_once([raters for _, raters, _ in found]), sum(empty for _, _, empty in found)
+    panel = Panel(samples, levels, np.arange(len(raters)))
+    return Assembled([panel], raters, True, raters, int(np.count_nonzero(levels == NO_RATING)))
 
 
 def _each_once(lists: Sequence[list[str]]) -> list[str]:
     return lists[0] if len(lists) == 1 else list(dict.fromkeys(name for names in lists for name in names))
 
 
-def _on_the_top(panels: Sequence[Panel], origin: Origin) -> list[str]:
+def _on_the_top(panels: Sequence[Panel], origin: Origin, is_line: bool) -> list[str]:
     """A 4-point survey read as a 5-point one would make 3 the middle, and every class wrong."""
-    if any(panel.levels.max() == 4 for panel in panels):
+    if any(panel.levels.max() > 3 for panel in panels):
         return []
+    if is_line:  # no mean depends on it
+        return [say("The scale was taken to be 1 to 5, though no rating is above 4; {--scale} gives another.")]
     if origin.file:
         raise origin.error(
             say("no rating is a 5, so the scale may have 3 or 4 points"),

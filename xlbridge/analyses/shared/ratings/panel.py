@@ -2,13 +2,16 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import Self
+from functools import cached_property
+from typing import Any, Self
 
 import numpy as np
 
+from xlbridge.analyses.shared.segments import Segments
 from xlbridge.core.arrays import Array, first
 from xlbridge.core.messages import Setting, say, say_later
 from xlbridge.tables.column import Column
+from xlbridge.tables.labels import Labels
 from xlbridge.tables.reading import Reading
 from xlbridge.tables.scale import MOST_POINTS, Scale
 
@@ -17,39 +20,100 @@ NO_RATING = -1
 
 @dataclass(frozen=True, eq=False)
 class Panel:
-    """One adjective's ratings. `levels` has a row a sample and a column a rater; the scale's low end is 0.
+    """One adjective's ratings. `levels` has a row a sample, and a column for each sitting of each rater.
 
-    Samples with the same number in `groups` have the same design. Where raters had several sittings, each sitting is a
-    column, and columns with the same number in `raters` are one rater's.
+    The scale's low end is level 0, and only a line scale has levels with decimals. `raters` has the number of each
+    column's rater, which is the same in all of a study's panels. Samples with one number in `groups` have one design.
     """
 
     samples: list[str]
     levels: Array
+    raters: Array
     adjective: str = ""
     poles: tuple[str, str] | None = None
     groups: Array | None = None
-    raters: Array | None = None
 
     def flipped(self, scale: Scale) -> Self:
         levels = np.where(self.levels == NO_RATING, self.levels, scale.points - 1 - self.levels)
         return replace(self, levels=levels, poles=self.poles and (self.poles[1], self.poles[0]))
 
+    def of_raters(self, is_kept: Array) -> Self:
+        """With the ratings of only some of the study's raters. If they gave none, it has one empty column."""
+        columns = is_kept[self.raters]
+        if not columns.any():
+            return replace(self, levels=np.full_like(self.levels[:, :1], NO_RATING), raters=self.raters[:1])
+        return replace(self, levels=self.levels[:, columns], raters=self.raters[columns])
+
+    def by_rater(self, rows: slice = slice(None)) -> tuple[Array, Array, Array]:
+        """Its raters' numbers; and for each sample and rater, the mean level (0 for none) and how many ratings."""
+        levels = self.levels[rows]
+        sums, counts = levels.clip(min=0).astype(float, copy=False), (levels != NO_RATING).astype(float)
+        raters, columns = np.unique(self.raters, return_inverse=True)
+        if len(raters) == len(columns):
+            return self.raters, sums, counts
+        order = np.argsort(columns, kind="stable")
+        starts = np.searchsorted(columns[order], np.arange(len(raters)))
+        sums, counts = (np.add.reduceat(each[:, order], starts, axis=1) for each in (sums, counts))
+        return raters, sums / counts.clip(min=1), counts
+
 
 @dataclass(frozen=True)
 class Ratings:
+    """`raters` has the name of each rater's number; it is empty if the table does not say who gave which rating.
+
+    `excluded` marks those whom `--exclude-raters` took out of the `panels`, and `everyone` has the panels with them.
+    `segments` has each rater's segment under `--by`.
+    """
+
     panels: list[Panel]
     scale: Scale
     reading: Reading
     notes: list[str]
+    raters: list[str]
+    excluded: Array
+    everyone: list[Panel]
+    segments: Segments | None = None
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """What a result's settings say of its ratings."""
+        return {
+            "exclude_raters": [self.raters[at] for at in np.flatnonzero(self.excluded).tolist()],
+            "by": self.segments.title if self.segments else None,
+            "range": self.reading.place,
+            "layout": self.reading.layout_name,
+        }
+
+    def pair(self, panel: Panel) -> tuple[str, str] | None:
+        """The words at an adjective's ends, unless they are answers that others share, such as 'agree'."""
+        is_shared = any(each is not panel and {*(each.poles or ())} == {*(panel.poles or ())} for each in self.panels)
+        return None if is_shared else panel.poles
+
+    def of_segment(self, segment: int) -> list[Panel]:
+        """The panels with only one segment's raters."""
+        assert self.segments
+        return [panel.of_raters(self.segments.codes == segment) for panel in self.panels]
+
+    @cached_property
+    def samples(self) -> tuple[list[str], list[Array]]:
+        """All the samples' names, and for each panel the places of its own samples among them."""
+        first, *others = (panel.samples for panel in self.panels)
+        if all(each == first for each in others):
+            return first, [np.arange(len(first))] * len(self.panels)
+        labels = Labels.of([sample for panel in self.panels for sample in panel.samples])
+        return labels.names, np.split(labels.codes, np.cumsum([len(panel.samples) for panel in self.panels])[:-1])
 
 
 def to_levels(numbers: Array, scale: Scale, column: Callable[[int], Column]) -> Array:
     """Ratings as levels. NaN is no rating. `column` gives one of their columns, for an error to name its cell."""
-    with np.errstate(invalid="ignore"):
-        levels = numbers.astype(np.int8)
-    good = levels == numbers
-    levels -= np.int8(scale.low)
-    good &= levels.view(np.uint8) < scale.points  # what lies below the scale wraps round to above it
+    if scale.is_line:
+        levels, good = numbers.astype(float) - scale.low, scale.holds(numbers)
+    else:
+        with np.errstate(invalid="ignore"):
+            levels = numbers.astype(np.int8)
+        good = levels == numbers
+        levels -= np.int8(scale.low)
+        good &= levels.view(np.uint8) < scale.points  # what lies below the scale wraps round to above it
     if good.all():
         return levels
     if (at := first((~good & ~np.isnan(numbers)).ravel())) is None:

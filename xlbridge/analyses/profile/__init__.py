@@ -1,0 +1,1 @@
+"""Profiles of rated samples, the factors of their adjectives, and a check of the panel."""

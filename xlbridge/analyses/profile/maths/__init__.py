@@ -1,0 +1,1 @@
+"""The mathematics of profiles: arrays in, arrays out."""

@@ -1,0 +1,5 @@
+"""What another analysis may use of profiles."""
+
+from xlbridge.analyses.profile.factors import FactorChoices, Factors, factors_of, too_few
+
+__all__ = ["FactorChoices", "Factors", "factors_of", "too_few"]

@@ -1,0 +1,25 @@
+"""What several tests need: the tail of F, and an allowance for how many tests there are."""
+
+import numpy as np
+
+from xlbridge.core.arrays import Array
+
+LEVEL = 0.05
+
+
+def f_tail(ratio: Array, upper: Array, lower: Array) -> Array:
+    """The p-value of F ratios with these degrees of freedom. NaN stays NaN."""
+    if np.isnan(ratio).all():
+        return np.full(ratio.shape, np.nan)
+    from scipy.special import fdtrc
+
+    return np.asarray(fdtrc(upper, lower, ratio))
+
+
+def holm(p: Array) -> Array:
+    """Holm's adjusted p-values. NaN is no test."""
+    tests = np.count_nonzero(~np.isnan(p))
+    order = np.argsort(p, kind="stable")[:tests]
+    adjusted = np.full(len(p), np.nan)
+    adjusted[order] = np.maximum.accumulate(p[order] * np.arange(tests, 0, -1)).clip(max=1)
+    return adjusted
