@@ -133,7 +133,7 @@ def segments_differ(sizes, seed, gap=0.0, noise=1.0):
     return "The segments by group differ" in analysed(table(ratings, group=segment), by="group").finding
 
 
-APART, FACTORS = r"tells? the \d+ samples apart[;.]", r"factors? stands? out from chance,"
+APART, FACTORS = r"tells? the \d+ samples apart[;.]", r"\d factors? stands? out from chance,"
 _APART, _FACTORS, _FLAGGED = (
     "An adjective tells the samples apart",
     "Factors stand out from chance",
@@ -164,7 +164,7 @@ SCENARIOS = [
     false("Over 3 factors stand out", "3 factors", finds_too_many),
     true(_COUNT, "1 factor", partial(finds_factors, 1)),
     true(_COUNT, "2 factors", partial(finds_factors, 2)),
-    true(_COUNT, "3 factors", partial(finds_factors, 3), 0.7),
+    true(_COUNT, "3 factors", partial(finds_factors, 3)),
     true(_COUNT, "3 factors; 30 samples, 20 adjectives", partial(finds_factors, 3, samples=30, adjectives=20)),
     true(_COUNT, "4 factors; 40 samples, 20 adjectives", partial(finds_factors, 4, samples=40, adjectives=20)),
     false(_FLAGGED, "honest", partial(flags_honest, usual), 0.02),

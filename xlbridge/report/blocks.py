@@ -117,11 +117,12 @@ class Chart:
 
 @dataclass(frozen=True)
 class Axis:
-    """One side of a `Scatter`. With no `title`, it shows neither numbers nor a line."""
+    """One side of a `Scatter`. The `title` may be ''. One that is not shown keeps its grid."""
 
     title: str
     limits: tuple[float, float]
     step: float | None = None
+    is_shown: bool = True
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,7 @@ from xlbridge.report import palette
 from xlbridge.report.blocks import Axis, Field, Scatter
 from xlbridge.report.chart_parts import UPRIGHT, heading, lettering, numbers_at, place, texts_at
 
-_ABOVE, _BELOW, _LEGEND = 1.8, 2.2, 1.6  # in rows of the sheet
+_HEADING, _NUMBERS, _TITLE, _LEGEND = 1.7, 1.0, 1.2, 1.4  # in rows of the sheet
 _WIDEST_MARGIN = 0.3
 _LINE = 19_050
 _ONLY_NAME = dict.fromkeys(["showVal", "showCatName", "showLegendKey", "showPercent", "showBubbleSize"], False)
@@ -64,7 +64,8 @@ def add_scatter(
     _axis(chart.y_axis, scatter.up, is_upright=True)
     listed = {at for at, points in enumerate(scatter.points) if points.name}
     left, right = (min(margin / sum(widths), _WIDEST_MARGIN) for margin in scatter.margins)
-    above, below = _ABOVE / len(rows), (_BELOW + (_LEGEND if listed else 0)) / len(rows)
+    foot = _NUMBERS + (_TITLE if scatter.across.title else 0) + (_LEGEND if listed else 0)
+    above, below = _HEADING / len(rows), foot / len(rows)
     size = {"x": left, "y": above, "w": 1 - left - right, "h": 1 - above - below}
     chart.layout = Layout(ManualLayout(layoutTarget="inner", xMode="edge", yMode="edge", **size))
     chart.plot_area.graphicalProperties = GraphicalProperties(noFill=True)
@@ -73,11 +74,9 @@ def add_scatter(
 
 def _axis(drawn: NumericAxis, axis: Axis, is_upright: bool) -> None:
     drawn.scaling.min, drawn.scaling.max = axis.limits
-    drawn.axPos, drawn.delete, drawn.majorUnit = "l" if is_upright else "b", False, axis.step
+    drawn.axPos, drawn.delete, drawn.majorUnit = "l" if is_upright else "b", not axis.is_shown, axis.step
     drawn.majorGridlines = ChartLines(GraphicalProperties(ln=LineProperties(solidFill=palette.RULE)))
     drawn.majorTickMark, drawn.txPr, drawn.numFmt = "none", lettering(), NumFmt("General", sourceLinked=False)
+    drawn.tickLblPos, drawn.spPr = "low", GraphicalProperties(ln=LineProperties(solidFill=palette.MUTED))
     if axis.title:
-        drawn.title, drawn.tickLblPos = heading(axis.title, 10, rotation=UPRIGHT if is_upright else 0), "low"
-        drawn.spPr = GraphicalProperties(ln=LineProperties(solidFill=palette.MUTED))
-    else:
-        drawn.delete = True
+        drawn.title = heading(axis.title, 10, rotation=UPRIGHT if is_upright else 0)

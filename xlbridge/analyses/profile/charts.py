@@ -25,8 +25,8 @@ _MOST_EIGENVALUES = 12
 _MOST_BARS = 40
 _SYMBOLS: tuple[Literal["circle", "square", "diamond", "triangle"], ...] = ("circle", "square", "diamond", "triangle")
 _LONGEST_WORD, _LONGEST_NAME = 28, 20
-_MAP_ROWS = 20
-_MAP_SIZE = (88, 27)  # of its plot, in digits across and lines of text up
+_MAP_ROWS = 15
+_MAP_SIZE = (88, 20)  # of its plot, in digits across and lines of text up
 
 
 def profiles(title: str, ratings: Ratings, names: Sequence[str], means: Array) -> Scatter:
@@ -47,15 +47,22 @@ def profiles(title: str, ratings: Ratings, names: Sequence[str], means: Array) -
     ]
     captions = [
         Captions(
-            Field(say("Left"), text_column(left)), Field(say("Low"), np.full(size, scale.low)), heights, "l" * size
+            Field(say("Left"), text_column(left)),
+            Field(say("Left end"), np.full(size, scale.low), CODE),
+            heights,
+            "l" * size,
         ),
         Captions(
-            Field(say("Right"), text_column(right)), Field(say("High"), np.full(size, scale.high)), heights, "r" * size
+            Field(say("Right"), text_column(right)),
+            Field(say("Right end"), np.full(size, scale.high), CODE),
+            heights,
+            "r" * size,
         ),
     ]
-    across = Axis(say("Mean rating"), (scale.low, scale.high), 1 if scale.points <= 16 else None)
+    across = Axis("", (scale.low, scale.high), 1 if scale.points <= 16 else None)
+    down = Axis("", (0, size + 1), 1, is_shown=False)
     margins = max(map(display_width, left)) + 4, max(map(display_width, right)) + 4
-    return Scatter(title, across, Axis("", (0, size + 1), 1), lines, captions, 6 + ceil((size + 1) * 0.7), margins)
+    return Scatter(title, across, down, lines, captions, 4 + max(round((size + 1) * 0.62), 5), margins)
 
 
 def ranked(ratings: Ratings, means: Means) -> Chart:
@@ -85,7 +92,8 @@ def eigenvalues(factors: Factors) -> Scatter:
         Points(numbers, chance, palette.LOW, chance, "none", is_joined=True),
     ]
     across = Axis(say("Factor"), (1, max(len(found.values), 2)), 1)
-    up = Axis(say("Eigenvalue"), (0, ceil(max(found.values[0], chance.values[0]) * 1.05)))
+    top = ceil(max(found.values[0], chance.values[0]) * 1.05)
+    up = Axis(say("Eigenvalue"), (0, top), 1 if top <= 8 else None)
     return Scatter(say("Factors above the line of chance"), across, up, lines, rows=12)
 
 
@@ -120,7 +128,7 @@ def _map(title: str, samples: list[str], across: tuple[str, Array], up: tuple[st
         order = np.concatenate([order[:MOST_NAMED], order[MOST_NAMED :: ceil(len(order) / (MOST_MAPPED - MOST_NAMED))]])
     names = [shortened(samples[at], _LONGEST_NAME) for at in order.tolist()]
     x, y = Field(say("Across"), across[1][order], FIGURE), Field(say("Up"), up[1][order], FIGURE)
-    limits = [(floor(each.values.min() * 2 - 0.5) / 2, ceil(each.values.max() * 2 + 0.5) / 2) for each in (x, y)]
+    limits = [(floor(each.values.min() - 0.1), ceil(each.values.max() + 0.1)) for each in (x, y)]
     places = [
         (field.values[:MOST_NAMED] - low) / (high - low) * size
         for field, (low, high), size in zip((x, y), limits, _MAP_SIZE, strict=True)
@@ -128,5 +136,5 @@ def _map(title: str, samples: list[str], across: tuple[str, Array], up: tuple[st
     lengths = np.array(list(map(display_width, names[:MOST_NAMED]))) * 0.85
     sides = free_sides(places[0], places[1], lengths, _MAP_SIZE[0]).ljust(len(names))
     captions = Captions(Field(say("Sample"), text_column(names)), x, y, sides)
-    axes = Axis(across[0], limits[0], 0.5), Axis(up[0], limits[1], 0.5)
+    axes = Axis(across[0], limits[0], 1), Axis(up[0], limits[1], 1)
     return Scatter(title, *axes, [Points(x, y, palette.HIGH)], [captions], _MAP_ROWS)

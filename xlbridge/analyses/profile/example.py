@@ -1,4 +1,4 @@
-"""A simulated study with a known truth: 20 raters judge 18 chairs on 12 pairs of adjectives, which have 3 factors."""
+"""A simulated study with a known truth: 30 raters judge 18 chairs on 12 pairs of adjectives, which have 3 factors."""
 
 import numpy as np
 
@@ -18,7 +18,7 @@ _PAIRS = {
     "hard-soft": (1, 1.2), "cold-warm": (1, 1.0), "round-angular": (1, -0.9), "tense-relaxed": (1, 0.9),
     "classic-modern": (2, 1.2), "ordinary-unusual": (2, 1.0), "calm-lively": (2, 0.8), "quiet-noisy": (2, 0.0),
 }  # fmt: skip
-_RATERS = 20
+_RATERS = 30
 _NEVER_VARIES, _REVERSED, _RANDOM = 4, 11, 16
 _AGES = ("under 40", "40 or over")
 

@@ -11,7 +11,7 @@ from xlbridge.analyses.profile.maths.factoring import Solution, Spectrum
 from xlbridge.analyses.shared.ratings.means import Means
 from xlbridge.analyses.shared.ratings.panel import Ratings
 from xlbridge.core.arrays import Array
-from xlbridge.core.messages import say, say_counted
+from xlbridge.core.messages import Setting, say, say_counted
 from xlbridge.core.options import SEED, Options
 from xlbridge.core.text import listed, one_line, quoted, with_commas
 from xlbridge.tables.addresses import Origin
@@ -20,6 +20,7 @@ LEAST_LOADING = 0.4
 FEWEST_SAMPLES = 3
 NO_FACTOR = -1
 _WORDS_IN_A_NAME = 2
+_NEAR = 0.8
 
 
 @dataclass(frozen=True)
@@ -117,6 +118,11 @@ class Factors:
         return name if is_high else say("low {adjective}", adjective=name)
 
     @property
+    def _is_next_near(self) -> bool:
+        values, at = self.spectrum.values, self.count
+        return 0 < at < len(values) and bool(values[at] > max(1, _NEAR * self.chance[at]))
+
+    @property
     def notes(self) -> list[str]:
         said = []
         if others := _lacking(self.means.adjectives, self.columns):
@@ -129,6 +135,14 @@ class Factors:
             said.append(
                 say_counted(
                     "Principal axes found only {n} factor.", "Principal axes found only {n} factors.", self.count
+                )
+            )
+        if not self.choices.count and self._is_next_near:
+            said.append(
+                say(
+                    "The next factor falls just short of the line of chance, as a real one may with few samples; "
+                    "{setting} shows it.",
+                    setting=Setting(FACTORS.name, str(self.count + 1)),
                 )
             )
         if self.count and len(self.rows) <= len(self.columns):

@@ -9,7 +9,7 @@ from xlbridge.analyses.profile.factors import LEAST_LOADING, NO_FACTOR, Factors
 from xlbridge.analyses.profile.result import ProfileResult
 from xlbridge.analyses.shared.ratings.contrasts import Contrasts
 from xlbridge.analyses.shared.ratings.screening import FLAG_WORDS
-from xlbridge.analyses.shared.ratings.segment_sheet import segment_topic
+from xlbridge.analyses.shared.ratings.segment_sheet import segment_topics
 from xlbridge.core.arrays import text_column
 from xlbridge.core.messages import say, say_counted
 from xlbridge.core.text import listed, shortened
@@ -24,9 +24,10 @@ _CORRELATIONS = formats.diverging(-1, 0, 1)
 
 
 def build(result: ProfileResult) -> Report:
-    topics = [_profiles(result), _overview(result)]
-    if not result.are_means:
-        topics += [_means(result), _adjectives(result)]
+    if len(result.ratings.panels) == 1:
+        topics = [_one_adjective(result)]
+    else:
+        topics = [_profiles(result), _overview(result), *([] if result.are_means else [_means(result)])]
     if result.factoring:
         topics.append(_factors(result, result.factoring))
     if result.factoring and result.factoring.count:
@@ -34,26 +35,14 @@ def build(result: ProfileResult) -> Report:
     if result.ratings.raters:
         topics.append(_raters(result))
     if result.contrasts:
-        topics.append(segment_topic(result.contrasts, charts=_segment_charts(result.contrasts)))
+        topics += segment_topics(result.contrasts, charts=_segment_charts(result.contrasts))
     panels = result.ratings.panels
     subject = panels[0].adjective if len(panels) == 1 else ""
     return result_sheets(say("Profiles"), subject, topics, _settings(result), result.notes)
 
 
 def glance(result: ProfileResult) -> list[str]:
-    """The adjectives with their loadings, or the samples' means if there is only one adjective."""
-    if len(result.ratings.panels) == 1:
-        return lines(Table(_mean_fields(result)))
-    table, factors = result.columns("adjectives"), result.factoring
-    fields = [Field(say("Adjective"), table["adjective"]), Field(say("Range"), table["range"], FIGURE)]
-    if not result.are_means:
-        fields += [_tells_apart(result), Field(say("Reliability"), table["reliability"], FIGURE)]
-    for at in range(factors.count if factors else 0):
-        assert factors
-        loadings = np.full(len(table["range"]), np.nan)
-        loadings[factors.columns] = factors.solution.loadings[:, at]
-        fields.append(Field(_numbered(at), loadings, FIGURE))
-    return lines(Table(fields))
+    return lines(Table(_mean_fields(result) if len(result.ratings.panels) == 1 else _adjective_fields(result)))
 
 
 def _numbered(factor: int) -> str:
@@ -65,38 +54,70 @@ def _on_scale(result: ProfileResult) -> Gradient:
     return formats.diverging(scale.low, (scale.low + scale.high) / 2, scale.high)
 
 
+def _one_adjective(result: ProfileResult) -> Topic:
+    """It makes no profile, so its means are ranked instead."""
+    tests = [] if result.are_means else section(say("Do the samples differ?"), _adjective_fields(result))
+    body = [charts.ranked(result.ratings, result.profiles), *tests, *section(say("The means"), _mean_fields(result))]
+    return Topic(say("Profile"), "", result.finding, body, _mean_terms() | _adjective_terms(result))
+
+
 def _profiles(result: ProfileResult) -> Topic:
     means = result.profiles
-    shown = np.arange(min(len(means.samples), _MOST_CHARTED))
-    body: list[Block] = []
-    if len(shown) < len(means.samples):
-        body.append(
-            Text(
-                say("The first {shown} of {n:,} samples are charted.", shown=len(shown), n=len(means.samples)), "aside"
-            )
-        )
-    if len(means.adjectives) > charts.MOST_ADJECTIVES:
-        cut = say(
-            "The first {shown} of {n:,} adjectives are charted.", shown=charts.MOST_ADJECTIVES, n=len(means.adjectives)
-        )
-        body.append(Text(cut, "aside"))
-    if len(means.adjectives) == 1:
-        body = [charts.ranked(result.ratings, means)]
-        terms: dict[str, str] = {say("Bars"): say("The samples' means. A line spans the 95% interval.")}
-        return Topic(say("Profile"), "", result.finding, body, terms)
-    for part in np.array_split(shown, ceil(len(shown) / charts.MOST_LINES)):
+    samples, adjectives = means.mean.shape
+    shown = min(samples, _MOST_CHARTED)
+    body: list[Block] = [Table(_adjective_fields(result))]
+    if shown < samples:
+        body.append(Text(say("The first {shown} of {n:,} samples are charted.", shown=shown, n=samples), "aside"))
+    if adjectives > (most := charts.MOST_ADJECTIVES):
+        body.append(Text(say("The first {shown} of {n:,} adjectives are charted.", shown=most, n=adjectives), "aside"))
+    for part in np.array_split(np.arange(shown), ceil(shown / charts.MOST_LINES)):
         names = [means.samples[at] for at in part.tolist()]
-        title = say("The profiles of the samples")
-        if len(part) < len(means.samples):
-            title = say("From {first} to {last}", first=shortened(names[0], 28), last=shortened(names[-1], 28))
+        title = say("Mean ratings")
+        if len(part) < samples:
+            title = say("Mean ratings, {first} to {last}", first=shortened(names[0], 24), last=shortened(names[-1], 24))
         body.append(charts.profiles(title, result.ratings, names, means.mean[part]))
-    terms = {
-        say("Lines"): say(
-            "Each line is a sample. The further to one side its point lies, the better the word on that side fits it. "
-            "Where an adjective has only one word, further right means more of it."
-        )
-    }
+    terms = _adjective_terms(result)
+    if result.factoring and result.factoring.count:
+        terms[say("Belongs to")] = say("The factor that the adjective follows most closely; see the sheet Factors.")
+    terms[say("Lines")] = say(
+        "Each line is a sample. The further to one side its point lies, the better the word on that side fits it. "
+        "Where an adjective has only one word, further right means more of it."
+    )
     return Topic(say("Profile"), "", result.finding, body, terms)
+
+
+def _adjective_fields(result: ProfileResult) -> list[Field]:
+    table, factors = result.columns("adjectives"), result.factoring
+    fields = [
+        Field(say("Adjective"), text_column([name or say("The ratings") for name in table["adjective"]])),
+        Field(say("Range"), table["range"], FIGURE),
+    ]
+    if not result.are_means:
+        fields += [
+            Field("F", table["f"], FIGURE),
+            Field(say("Adjusted p"), table["p_adjusted"], P_VALUE),
+            formats.flag(say("Tells apart"), table["discriminates"], otherwise=say("not shown")),
+            Field(say("Reliability"), table["reliability"], FIGURE, key=True),
+        ]
+    if factors and factors.count:
+        homes = np.full(len(table["range"]), NO_FACTOR)
+        homes[factors.columns] = factors.homes
+        fields.append(Field(say("Belongs to"), text_column([*map(_numbered, range(factors.count)), None])[homes]))
+    return fields
+
+
+def _adjective_terms(result: ProfileResult) -> dict[str, str]:
+    terms: dict[str, str] = {say("Range"): say("The highest sample's mean less the lowest one's.")}
+    if not result.are_means:
+        terms[say("Tells apart")] = say(
+            "The samples differ by more than the raters' disagreement explains. F is the ratio of the two. Its "
+            "adjusted p, which allows for the number of adjectives and for raters' tastes, is then under 0.05."
+        )
+        terms[say("Reliability")] = say(
+            "How well another panel of this size would repeat the differences between the samples. Above 0.8 is good; "
+            "near 0 or below, the means are noise."
+        )
+    return terms
 
 
 def _overview(result: ProfileResult) -> Topic:
@@ -122,47 +143,21 @@ def _mean_fields(result: ProfileResult) -> list[Field]:
         Field(say("Ratings"), table["n"], COUNT),
         Field(say("Mean"), table["mean"], FIGURE, colours=_on_scale(result), key=True),
         Field(say("SD"), table["sd"], FIGURE),
-        Field(say("Low"), table["low"], FIGURE, interval),
-        Field(say("High"), table["high"], FIGURE, interval),
+        Field(say("Lower"), table["low"], FIGURE, interval),
+        Field(say("Upper"), table["high"], FIGURE, interval),
     ]
 
 
-def _means(result: ProfileResult) -> Topic:
-    terms: dict[str, str] = {
+def _mean_terms() -> dict[str, str]:
+    return {
         say("SD"): say("The standard deviation: how far single ratings lie from their mean."),
         say("95% interval"): say("Where the mean of very many raters like these would probably lie."),
     }
-    table = Table(_mean_fields(result), 1)
-    return Topic(say("Means"), say("the means and their intervals"), findings.on_adjectives(result), [table], terms)
 
 
-def _tells_apart(result: ProfileResult) -> Field:
-    return formats.flag(say("Tells apart"), result.columns("adjectives")["discriminates"], otherwise=say("not shown"))
-
-
-def _adjectives(result: ProfileResult) -> Topic:
-    table, test = result.columns("adjectives"), say("Test")
-    fields = [
-        Field(say("Adjective"), text_column([name or say("The ratings") for name in table["adjective"]])),
-        _tells_apart(result),
-        Field(say("Reliability"), table["reliability"], FIGURE, colours=formats.ZERO_TO_ONE, key=True),
-        Field(say("Range"), table["range"], FIGURE),
-        Field("F", table["f"], FIGURE, test),
-        Field("p", table["p"], P_VALUE, test),
-        Field(say("Adjusted p"), table["p_adjusted"], P_VALUE, test),
-    ]
-    terms: dict[str, str] = {
-        say("Tells apart"): say(
-            "The samples' means differ by more than the raters' disagreement explains: the adjusted p is under 0.05. "
-            "It allows for the number of adjectives, and for raters' tastes."
-        ),
-        say("Reliability"): say(
-            "How well another panel of this size would repeat the differences between the samples. Above 0.8 is good; "
-            "near 0 or below, the means are noise. More raters raise it."
-        ),
-        say("Range"): say("The highest sample's mean less the lowest one's."),
-    }
-    return Topic(say("Adjectives"), say("the adjectives"), findings.on_adjectives(result), [Table(fields, 1)], terms)
+def _means(result: ProfileResult) -> Topic:
+    title, table = say("the means and their intervals"), Table(_mean_fields(result), 1)
+    return Topic(say("Means"), title, findings.on_adjectives(result), [table], _mean_terms())
 
 
 def _factors(result: ProfileResult, factors: Factors) -> Topic:
@@ -284,18 +279,18 @@ def _settings(result: ProfileResult) -> dict[str, str | None]:
     choices, scale = result.choices, result.ratings.scale
     extractions = {"components": say("Principal components"), "axes": say("Principal axes")}
     rotations = {"varimax": say("varimax"), "promax": say("promax"), "none": say("no rotation")}
-    count = say("as many as parallel analysis keeps, with seed {seed}", seed=choices.seed)
+    count = say("parallel analysis, seed {seed}", seed=choices.seed)
     if choices.count:
         count = say_counted("{n} factor, as asked", "{n} factors, as asked", choices.count)
     method = say(
-        "{extraction} of the correlations of the samples' means, with {rotation}; {count}",
+        "{extraction} of the means' correlations; {rotation}; {count}",
         extraction=extractions[choices.extraction],
         rotation=rotations[choices.rotation],
         count=count,
     )
     return {
+        say("Method"): method if result.factoring else say("The mean ratings"),
         say("Scale"): say("{low} to {high}", low=scale.low, high=scale.high),
-        say("Factors"): method if result.factoring else None,
         say("Left out"): listed(result.settings["exclude_raters"], 12),
         **result.how_read,
     }

@@ -13,8 +13,8 @@ _FEW_GAPS = 0.05
 class Anova(NamedTuple):
     """The F `ratio` of the samples, its degrees of freedom, and the `reliability` of the samples' means.
 
-    `sphericity` is Huynh and Feldt's factor for both degrees of freedom. It is under 1 where raters' tastes for some
-    samples go together.
+    `sphericity` is Greenhouse and Geisser's factor for both degrees of freedom. It is small where raters' tastes
+    for some samples go together.
     """
 
     ratio: float = np.nan
@@ -54,7 +54,7 @@ def analyse(levels: Array, given: Array) -> Anova:
     leniency = max(within - noise, 0) * gaps if gaps > _FEW_GAPS else 0
     reliability = _reliability(_ratio(between / (samples - 1), noise + leniency))
     ratio = _ratio(beyond_raters / upper, noise)
-    return Anova(ratio, upper, lower, _sphericity(residuals, upper, lower / upper), reliability)
+    return Anova(ratio, upper, lower, _sphericity(residuals, upper), reliability)
 
 
 def _ratio(signal: float, noise: float) -> float:
@@ -83,12 +83,8 @@ def _additive(levels: Array, weights: Array) -> tuple[Array, int]:
     return centred - weights * (effects[:, None] - effects @ shares), levels.shape[1] + kept.shape[1]
 
 
-def _sphericity(residuals: Array, upper: float, raters: float) -> float:
-    """`raters` is their degrees of freedom."""
+def _sphericity(residuals: Array, upper: float) -> float:
     gram = residuals @ residuals.T if len(residuals) < residuals.shape[1] else residuals.T @ residuals
     if np.trace(gram) < _NOTHING:
         return 1
-    dimensions = float(np.trace(gram) ** 2 / (gram**2).sum())
-    if raters - dimensions < _NOTHING:
-        return 1
-    return float(np.clip(((raters + 1) * dimensions - 2) / (upper * (raters - dimensions)), 1 / upper, 1))
+    return min(float(np.trace(gram) ** 2 / (gram**2).sum()) / upper, 1)
