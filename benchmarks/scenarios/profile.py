@@ -78,6 +78,12 @@ def with_tastes(random):
     return rated(random, truth, tastes=np.array([truth_of(random, size=0.7) for _ in range(20)]))
 
 
+def consumers(random):
+    """Each has a strong liking of their own for each sample, which colours all their ratings of it."""
+    truth = random.normal(0, 0.6, (12, 1)) + random.normal(0, 0.3, (12, 12))
+    return rated(random, truth, 40, tastes=random.normal(0, 1, (40, 12, 1)), noise=0.7)
+
+
 def says(pattern, study, seed):
     return bool(re.search(pattern, analysed(study(np.random.default_rng(seed))).finding))
 
@@ -130,7 +136,7 @@ def segments_differ(sizes, seed, gap=0.0, noise=1.0):
     truth = truth_of(random)
     truth[0, 0] = -gap / 2
     ratings = rated(random, truth, len(segment), tastes, np.where(segment == "A", noise, 1)[:, None, None])
-    return "The segments by group differ" in analysed(table(ratings, group=segment), by="group").finding
+    return "'group' differ" in analysed(table(ratings, group=segment), by="group").finding
 
 
 APART, FACTORS = r"tells? the \d+ samples apart[;.]", r"\d factors? stands? out from chance,"
@@ -181,6 +187,7 @@ SCENARIOS = [
     false(
         _FLAGGED, "honest; samples hardly differ", partial(flags_honest, partial(usual, size=0.25, unique=0.1)), 0.02
     ),
+    false(_FLAGGED, "honest; 40 consumers with strong likings", partial(flags_honest, consumers), 0.02),
     false(_FLAGGED, "honest; samples all alike", partial(flags_honest, alike), 0.02),
     *(
         true(f"A rater is flagged: {flag}", name, partial(flags_planted, flag, **study))

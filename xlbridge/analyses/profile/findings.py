@@ -57,6 +57,8 @@ def on_adjectives(result: ProfileResult) -> str:
         return say("The {n:,} samples differ beyond chance.", n=samples)
     if not clear.any():
         return say("The ratings do not tell the {n:,} samples apart beyond chance.", n=samples)
+    if size == 2 and clear.all():
+        return say("Both adjectives tell the {n:,} samples apart.", n=samples)
     if clear.all():
         return say("All {size:,} adjectives tell the {n:,} samples apart.", size=size, n=samples)
     return say_counted(

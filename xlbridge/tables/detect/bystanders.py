@@ -88,7 +88,7 @@ def _background(table: Table, own_keys: Sequence[Column], varying: Column) -> di
         is_constant = not (steps > 0).any() and not np.isnan(numbers).all()
         is_marked = column.position < max(key.position for key in own_keys) or is_headed_so(column)
         are_places = not (steps == 0).any() and not ((numbers < 1) | (numbers > varying.distinct)).any()
-        is_order = are_places and (places.max() > 1 or is_marked)
+        is_order = are_places and not np.isnan(numbers).all() and (places.max() > 1 or is_marked)
         is_proved = is_of_raters and np.count_nonzero(places) >= _FEWEST_REPEATS and column.distinct > 1
         if is_constant and (is_marked or is_proved):
             found[column] = ABOUT_RATERS if is_of_raters else say("facts about the samples")

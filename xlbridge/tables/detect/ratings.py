@@ -79,6 +79,10 @@ def _with_segments(table: Table, by: str) -> Table:
     if table.role(column) not in (None, DATA):
         problem = say("{--by} names {title}, which another option gives another role", title=column.title)
         raise table.origin.error(problem, say("give it only one"))
+    hints = [words.hint(each.name) for each in table.columns]
+    if (hinted := words.hint(column.name)) in keys.AXES and hints.count(hinted) == 1 and not table.find(str(hinted)):
+        problem = say("{--by} names {title}, which says what each rating is of or whose it is", title=column.title)
+        raise table.origin.error(problem, say("give it a column that describes the raters, such as their age"))
     return table.with_entry(column, Entry.stated("segment", "by"))
 
 

@@ -11,7 +11,7 @@ from xlbridge.analyses.shared.segments import Segments
 from xlbridge.analyses.shared.significance import LEVEL, f_tail, holm
 from xlbridge.core.arrays import Array, Columns, stacked, text_column
 from xlbridge.core.messages import say, say_counted, sentences
-from xlbridge.core.text import listed, one_line
+from xlbridge.core.text import listed, one_line, quoted
 
 _ROUNDING = 1 / 12  # the variance that whole points add to a rating: a few raters who agree prove no more than that
 _NOTHING = 1e-12
@@ -80,7 +80,7 @@ class Contrasts:
 
     @property
     def finding(self) -> str:
-        table, title = self.differences, one_line(self.segments.title)
+        table, title = self.differences, quoted(self.segments.title)
         if np.isnan(table["p"]).all():
             return say("The segments by {title} have too few raters to be tested.", title=title)
         if not len(rows := self.clearest):
@@ -106,7 +106,7 @@ class Contrasts:
     def _on_difference(self, row: int) -> str:
         table = self.differences
         panel = self.ratings.panels[row % len(self.ratings.panels)]
-        highest, lowest, gap = one_line(table["highest"][row]), one_line(table["lowest"][row]), table["gap"][row]
+        highest, lowest, gap = quoted(table["highest"][row]), quoted(table["lowest"][row]), table["gap"][row]
         sample = one_line(table["sample"][row] or say("the samples"))
         if self.ratings.pair(panel) or not panel.adjective:
             return say(

@@ -25,6 +25,7 @@ _NOTHING = 1e-9
 _LEAST_CONSENSUS = 0.2  # the usual agreement, under which there is no panel's view to depart from
 _SHARE_OF_USUAL = 0.8  # an honest rater may well agree only so much of what is usual
 _CLEARLY, _SURELY = 2.33, 2.6  # standard errors
+_INFLATION_BY_CHANCE = 2
 _RARE = 0.001  # the chance that an honest rater's ratings are all the same
 
 
@@ -45,9 +46,10 @@ class Screening:
 
 @dataclass(frozen=True, eq=False)
 class _Agreement:
-    """`freedom` is how many of a rater's ratings tell of it, and `variance` theirs between samples."""
+    """Of each rater's ratings with the others'. `freedom` of them tell of it, and have `variance` between samples."""
 
     correlation: Array
+    slope: Array
     variance: Array
     freedom: Array
 
@@ -66,7 +68,7 @@ def screen(ratings: Ratings) -> Screening:
     panels = ratings.everyone if size else []
     n, spread = _spreads(panels, size)
     found = _agreement(panels, size)
-    flags = _departures(found)
+    flags = _departures(ratings, found)
     for segment in range(len(ratings.segments.names)) if ratings.segments and size else ():
         assert ratings.segments
         is_member = ratings.segments.codes == segment
@@ -123,7 +125,7 @@ def _agreement(panels: Sequence[Panel], size: int) -> _Agreement:
         totals[:, raters] += xx - x * x / n, yy - y * y / n, xy - x * y / n, n - 1
     is_defined = (own > _NOTHING * freedom) & (others > _NOTHING * freedom) & (freedom > 1)
     correlation = np.where(is_defined, both / np.sqrt(np.where(is_defined, own * others, 1)), np.nan)
-    return _Agreement(correlation.clip(-1, 1), own / freedom.clip(min=1), freedom)
+    return _Agreement(correlation.clip(-1, 1), both / others.clip(min=_NOTHING), own / freedom.clip(min=1), freedom)
 
 
 def _sums(levels: Array, given: Array) -> Array:
@@ -141,17 +143,40 @@ def _sums(levels: Array, given: Array) -> Array:
     return np.array([n, x, bases - x_weight, xx, base_squares - 2 * x_both + xx_squares, x_base - xx_weight])
 
 
-def _departures(found: _Agreement) -> Array:
+def _departures(ratings: Ratings, found: _Agreement) -> Array:
     """Flag those who agree clearly less than is usual, unless they surely do agree."""
-    flags = np.full(len(found.z), None, object)
-    is_judged = ~np.isnan(found.z) & np.isfinite(found.error)
-    if is_judged.sum() < FEWEST_RATERS or (usual := _median(found.z[is_judged])) < _LEAST_CONSENSUS:
+    z, error, flags = found.z, found.error, np.full(len(found.z), None, object)
+    is_judged = ~np.isnan(z) & np.isfinite(error)
+    if is_judged.sum() < FEWEST_RATERS or (usual := _median(z[is_judged])) < _LEAST_CONSENSUS:
         return flags
-    z, error = found.z, found.error
-    is_apart = (z + _CLEARLY * error < _SHARE_OF_USUAL * usual) & (z < _SURELY * error)
+    is_suspect = (z + _CLEARLY * error < _SHARE_OF_USUAL * usual) & (z < _SURELY * error)
+    if is_suspect.any() and len(ratings.everyone) > 1:
+        error[is_suspect] *= np.sqrt(_inflation(ratings, is_suspect, found.slope[is_suspect]))
+    is_apart = is_suspect & (z + _CLEARLY * error < _SHARE_OF_USUAL * usual)
     flags[is_apart] = RANDOM
     flags[is_apart & (z < -_CLEARLY * error) & (z < -usual / 3)] = REVERSED
     return flags
+
+
+def _inflation(ratings: Ratings, is_suspect: Array, slopes: Array) -> Array:
+    """How many times larger the variance of each suspect's agreement is than if their ratings were independent.
+
+    An honest rater's liking for a sample colours all their ratings of it, so that these count as fewer. Guesses do not.
+    """
+    samples, places = ratings.samples
+    numbers = np.cumsum(is_suspect) - 1
+    by_sample, singly = np.zeros((len(samples), len(slopes))), np.zeros(len(slopes))
+    for panel, rows in zip(ratings.everyone, places, strict=True):
+        raters, levels, counts = panel.by_rater()
+        others, chosen = np.count_nonzero(counts, axis=1)[:, None] - 1, is_suspect[raters]
+        given, columns = (counts[:, chosen] > 0) & (others > 0), numbers[raters[chosen]]
+        both = levels[:, chosen], (levels.sum(axis=1)[:, None] - levels[:, chosen]) / others.clip(min=1)
+        x, y = ((each - (each * given).sum(axis=0) / given.sum(axis=0).clip(min=1)) * given for each in both)
+        influence = y * (x - slopes[columns] * y)
+        by_sample[np.ix_(rows, columns)] += influence
+        singly[columns] += (influence**2).sum(axis=0)
+    ratio = (by_sample**2).sum(axis=0) / singly.clip(min=_NOTHING)
+    return np.where(ratio > _INFLATION_BY_CHANCE, ratio, 1)
 
 
 def _never_vary(found: _Agreement, n: Array, spread: Array) -> Array:
