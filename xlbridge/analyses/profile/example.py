@@ -37,7 +37,7 @@ def simulate(seed: int = 2) -> Array:
     ratings[_NEVER_VARIES] = 4
     ratings[_REVERSED] = 8 - ratings[_REVERSED]
     ratings[_RANDOM] = random.integers(1, 8, own_appeal.shape)
-    return ratings
+    return np.asarray(ratings)
 
 
 def workbook() -> Report:

@@ -57,7 +57,7 @@ class Factors:
 
     @cached_property
     def table(self) -> Array:
-        return self.means.mean[np.ix_(self.rows, self.columns)]
+        return np.asarray(self.means.mean[np.ix_(self.rows, self.columns)])
 
     @cached_property
     def spectrum(self) -> Spectrum:
@@ -66,7 +66,7 @@ class Factors:
     @cached_property
     def chance(self) -> Array:
         """What each eigenvalue must exceed to be beyond chance."""
-        return parallel.by_chance(*self.table.shape, self.choices.seed)[: len(self.spectrum.values)]
+        return parallel.by_chance(len(self.rows), len(self.columns), self.choices.seed)[: len(self.spectrum.values)]
 
     @property
     def beyond_chance(self) -> int:

@@ -35,7 +35,7 @@ def excluded(
         raise origin.error(say("{--exclude-raters} leaves no rater"), say("name fewer"))
     if not is_out.any():
         return is_out, [say("No rater is flagged, so nobody was left out.")]
-    names = [_with_reason(raters[at], reasons[at]) for at in np.flatnonzero(is_out)]
+    names = [_with_reason(raters[at], reasons[at]) for at in np.flatnonzero(is_out).tolist()]
     note = say_counted(
         "{n:,} rater was left out, as asked: {raters}.",
         "{n:,} raters were left out, as asked: {raters}.",

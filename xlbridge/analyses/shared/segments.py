@@ -53,8 +53,12 @@ def segments_across(columns: Sequence[Column], owners: Array) -> Segments:
     """As `segments_of`, for cells in several places, such as a column on each sheet. `owners` runs through them all."""
     for each in columns:
         each.refuse_error_cells()
-    parts = (np.concatenate([getattr(each.cells, part) for each in columns]) for part in ("values", "kinds", "numbers"))
-    column = replace(columns[0], cells=Cells(*parts), rows=np.concatenate([each.rows for each in columns]))
+    held, kinds, numbers = (
+        np.concatenate([getattr(each.cells, part) for each in columns]) for part in ("values", "kinds", "numbers")
+    )
+    column = replace(
+        columns[0], cells=Cells(held, kinds, numbers), rows=np.concatenate([each.rows for each in columns])
+    )
     is_filled = ~np.isin(column.cells.kinds, (EMPTY, NO_ANSWER))
     is_filled |= np.isin(column.cells.values.astype(object), ("None", "none"))  # a good answer, as to 'Experience'
     places = np.flatnonzero(is_filled)

@@ -106,6 +106,7 @@ class Ratings:
 
 def to_levels(numbers: Array, scale: Scale, column: Callable[[int], Column]) -> Array:
     """Ratings as levels. NaN is no rating. `column` gives one of their columns, for an error to name its cell."""
+    levels: Array
     if scale.is_line:
         levels, good = numbers.astype(float) - scale.low, scale.holds(numbers)
     else:

@@ -116,12 +116,12 @@ def _spreads(panels: Sequence[Panel], size: int) -> tuple[Array, Array]:
 def _agreement(panels: Sequence[Panel], size: int) -> _Agreement:
     own, others, both, freedom = totals = np.zeros((4, size))
     for panel in panels:
-        sums = np.zeros(1)
+        sums: Array = np.zeros(1)
         for rows in _parts(panel):
             raters, levels, counts = panel.by_rater(rows)
             sums = sums + _sums(levels, counts.clip(max=1))
         n, x, y, xx, yy, xy = sums
-        n = n.clip(min=1)
+        n = np.maximum(n, 1)
         totals[:, raters] += xx - x * x / n, yy - y * y / n, xy - x * y / n, n - 1
     is_defined = (own > _NOTHING * freedom) & (others > _NOTHING * freedom) & (freedom > 1)
     correlation = np.where(is_defined, both / np.sqrt(np.where(is_defined, own * others, 1)), np.nan)
