@@ -30,6 +30,8 @@ def decision_classes(
     undecided: str = declared.UNDECIDED.default,
     design: Any = None,
     resamples: int = declared.RESAMPLES.default,
+    exclude_raters: str | Sequence[str] | None = None,
+    by: str | None = None,
     raters_in: str | None = None,
     grid_rows: str | None = None,
     across: str | None = None,

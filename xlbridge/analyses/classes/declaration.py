@@ -3,7 +3,7 @@
 from dataclasses import replace
 from fractions import Fraction
 
-from xlbridge.analyses.shared.declaration import DESIGN, RATINGS_OPTIONS, SCALE
+from xlbridge.analyses.shared.declaration import BY, DESIGN, EXCLUDE_RATERS, RATINGS_OPTIONS, SCALE
 from xlbridge.core.declarations import Analysis, Button, Formula
 from xlbridge.core.options import SEED, TABLE, Option, Options, choice, decimal, whole
 from xlbridge.tables.scale import Scale
@@ -88,6 +88,8 @@ CLASSES = Analysis(
         UNDECIDED,
         replace(DESIGN, only_with={"method": ("vprs", "all")}),
         RESAMPLES,
+        EXCLUDE_RATERS,
+        BY,
         *RATINGS_OPTIONS,
         SEED,
     ),

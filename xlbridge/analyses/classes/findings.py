@@ -9,6 +9,7 @@ from xlbridge.analyses.classes.maths import patterns
 from xlbridge.analyses.classes.maths.exact import HIGH, LOW, NEUTRAL, UNDECIDED
 from xlbridge.analyses.classes.methods import Verdict
 from xlbridge.analyses.classes.result import ClassesResult
+from xlbridge.analyses.shared.ratings import screening
 from xlbridge.core.arrays import Array
 from xlbridge.core.messages import say, say_counted, sentences
 from xlbridge.core.text import listed, one_line, quoted
@@ -40,6 +41,10 @@ def scale_key(verdict: Verdict) -> str:
 
 
 def overall(result: ClassesResult) -> str:
+    return sentences([_of_panel(result), result.contrasts.finding]) if result.contrasts else _of_panel(result)
+
+
+def _of_panel(result: ClassesResult) -> str:
     verdicts, undecided = result.verdicts, result.choices.undecided
     if len(verdicts) == 1:
         return of_adjective(verdicts[0], undecided, 1)
@@ -98,6 +103,7 @@ def keyed(text: str, key: str) -> str:
 
 def notes(result: ClassesResult) -> list[str]:
     verdicts, choices, said = result.verdicts, result.choices, list(result.input_notes)
+    said += screening.on_flagged(result.ratings)
     if unrated := _named(verdicts, lambda verdict: np.isnan(verdict.means)):
         said.append(say("No ratings, and so no class: {samples}.", samples=unrated))
     if choices.undecided != "keep" and (undecided := _named(verdicts, lambda each: each.own_classes == UNDECIDED)):

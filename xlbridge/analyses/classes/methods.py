@@ -120,7 +120,7 @@ class Verdict:
 
     @cached_property
     def _sittings(self) -> Array:
-        return distribution.by_sitting(self.panel.levels, self.panel.raters)
+        return distribution.by_sitting(self.panel.levels, self.panel.raters if self.panel.has_sittings else None)
 
     @property
     def can_decide(self) -> bool:

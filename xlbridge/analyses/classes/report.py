@@ -10,9 +10,11 @@ from xlbridge.analyses.classes.maths.exact import HIGH, LOW, NEUTRAL, NO_CLASS, 
 from xlbridge.analyses.classes.maths.patterns import NAMES
 from xlbridge.analyses.classes.methods import BAYESIAN, FREQUENCY, METHODS, VPRS, Method, Verdict
 from xlbridge.analyses.classes.result import ClassesResult
+from xlbridge.analyses.shared.ratings.contrasts import Contrasts
+from xlbridge.analyses.shared.ratings.segment_sheet import segment_topics
 from xlbridge.core.arrays import Array, text_column, with_gaps
 from xlbridge.core.messages import say, sentences
-from xlbridge.core.text import with_commas, with_semicolons
+from xlbridge.core.text import listed, with_commas, with_semicolons
 from xlbridge.report import formats, palette
 from xlbridge.report.formats import CODE, COUNT, FIGURE, SHARE
 from xlbridge.report.frame import Topic, result_sheets
@@ -38,6 +40,8 @@ def build(result: ClassesResult) -> Report:
     topics.append(_charts(result))
     if result.choices.method == "all":
         topics.append(_comparison(result))
+    if result.contrasts:
+        topics += segment_topics(result.contrasts, _segment_classes(result, result.contrasts), [_legend(verdicts)])
     subject = verdicts[0].panel.adjective if len(verdicts) == 1 else ""
     return result_sheets(say("Decision classes"), subject, topics, _settings(result), result.notes)
 
@@ -211,6 +215,7 @@ def _settings(result: ClassesResult) -> dict[str, str | None]:
         say("Scale"): span,
         say("Undecided"): fates[choices.undecided],
         say("Resamples"): resamples if choices.resamples else say("None"),
+        say("Left out"): listed(result.settings["exclude_raters"], 12),
         **result.how_read,
     }
 
@@ -268,6 +273,12 @@ def _overview(result: ClassesResult) -> Topic:
     return Topic(
         say("Class overview"), say("by adjective"), result.finding, [_legend(result.verdicts), Table(fields, 1)], terms
     )
+
+
+def _segment_classes(result: ClassesResult, contrasts: Contrasts) -> list[Field]:
+    names = contrasts.segments.names
+    classes = result.columns("segments")["class"].reshape(len(names), -1)
+    return [Field(name, own, CODE, say("Class"), _SHADES) for name, own in zip(names, classes, strict=True)]
 
 
 def _comparison(result: ClassesResult) -> Topic:

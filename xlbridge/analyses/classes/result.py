@@ -11,6 +11,7 @@ import numpy as np
 from xlbridge.analyses.classes.maths import distribution, patterns, rough
 from xlbridge.analyses.classes.maths.exact import NO_CLASS, UNDECIDED
 from xlbridge.analyses.classes.methods import BAYESIAN, FREQUENCY, METHODS, VPRS, Rule, Verdict
+from xlbridge.analyses.shared.ratings.contrasts import Contrasts, required
 from xlbridge.analyses.shared.ratings.panel import Ratings
 from xlbridge.core.arrays import Array, Columns, stacked, text_column, with_gaps
 from xlbridge.core.messages import say
@@ -38,13 +39,15 @@ class ClassesResult(Result):
         if rule.method is BAYESIAN and not all(verdict.can_decide for verdict in self.verdicts):
             problem = say("the probabilistic method compares samples, so it needs at least two")
             raise Origin(ratings.reading.file).error(problem, say("give more"), say("choose another {--method}"))
+        self.contrasts = Contrasts(ratings) if ratings.segments else None
         super().__init__(self._settings(), ratings.notes, ratings.reading)
 
     @property
     def table_names(self) -> tuple[str, ...]:
         evidence = "correlations" if self.rule.method is FREQUENCY else "levels"
         names = ("classes", "frequencies", evidence, "sweep")
-        return (*names, "comparison") if self.choices.method == "all" else names
+        compared = ("comparison",) if self.choices.method == "all" else ()
+        return (*names, *compared, *(("segments", "differences") if self.contrasts else ()))
 
     @table
     def classes(self) -> Columns:
@@ -116,6 +119,21 @@ class ClassesResult(Result):
 
         return self._stack(columns)
 
+    @table
+    def segments(self) -> Columns:
+        """With `by`: each segment's mean and class for each sample and adjective."""
+        contrasts, (samples, places) = required(self.contrasts), self.ratings.samples
+        classes = np.full((len(contrasts.panels), len(samples), len(places)), NO_CLASS)
+        for own, panels in zip(classes, contrasts.panels, strict=True):
+            for at, (panel, rows) in enumerate(zip(panels, places, strict=True)):
+                own[rows, at] = Verdict(self.rule, panel).classes
+        return contrasts.columns() | {"class": _as_classes(classes.ravel())}
+
+    @table
+    def differences(self) -> Columns:
+        """With `by`: where the segments' means differ. A row with no `sample` is about all the samples together."""
+        return required(self.contrasts).differences
+
     def kept(self, verdict: Verdict) -> Array | slice:
         """The samples that have a row in the tables."""
         return verdict.classes != UNDECIDED if self.choices.undecided == "drop" else slice(None)
@@ -149,8 +167,7 @@ class ClassesResult(Result):
             "resamples": choices.resamples,
             "seed": choices.seed,
             "poles": poles and list(poles),
-            "range": self.ratings.reading.place,
-            "layout": self.ratings.reading.layout_name,
+            **self.ratings.settings,
         }
 
 

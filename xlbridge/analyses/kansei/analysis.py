@@ -30,6 +30,8 @@ def kansei_study(
     scale: int | str | tuple[int, int] | None = None,
     undecided: str = classes.UNDECIDED.default,
     resamples: int = classes.RESAMPLES.default,
+    exclude_raters: str | Sequence[str] | None = None,
+    by: str | None = None,
     raters_in: str | None = None,
     grid_rows: str | None = None,
     across: str | None = None,

@@ -33,6 +33,10 @@ class Panel:
     poles: tuple[str, str] | None = None
     groups: Array | None = None
 
+    @cached_property
+    def has_sittings(self) -> bool:
+        return bool(np.bincount(self.raters).max() > 1)
+
     def flipped(self, scale: Scale) -> Self:
         levels = np.where(self.levels == NO_RATING, self.levels, scale.points - 1 - self.levels)
         return replace(self, levels=levels, poles=self.poles and (self.poles[1], self.poles[0]))
@@ -48,9 +52,9 @@ class Panel:
         """Its raters' numbers; and for each sample and rater, the mean level (0 for none) and how many ratings."""
         levels = self.levels[rows]
         sums, counts = levels.clip(min=0).astype(float, copy=False), (levels != NO_RATING).astype(float)
-        raters, columns = np.unique(self.raters, return_inverse=True)
-        if len(raters) == len(columns):
+        if not self.has_sittings:
             return self.raters, sums, counts
+        raters, columns = np.unique(self.raters, return_inverse=True)
         order = np.argsort(columns, kind="stable")
         starts = np.searchsorted(columns[order], np.arange(len(raters)))
         sums, counts = (np.add.reduceat(each[:, order], starts, axis=1) for each in (sums, counts))

@@ -13,15 +13,20 @@ from xlbridge.report.frame import Topic
 from xlbridge.report.model import Block, Field, Table, Text
 
 
-def segment_topics(contrasts: Contrasts, beside: Sequence[Field] = (), charts: Sequence[Block] = ()) -> list[Topic]:
-    """`beside` are more columns for the first sheet, which has a row for each sample and adjective.
+def segment_topics(
+    contrasts: Contrasts, beside: Sequence[Field] = (), key: Sequence[Block] = (), charts: Sequence[Block] = ()
+) -> list[Topic]:
+    """`beside` are more columns for the first sheet, with a row for each sample and adjective, and `key` is theirs.
 
     The second lists the differences over the `charts`, if there are any differences.
     """
-    return [_side_by_side(contrasts, beside), *([_differences(contrasts, charts)] if len(contrasts.clearest) else [])]
+    return [
+        _side_by_side(contrasts, beside, key),
+        *([_differences(contrasts, charts)] if len(contrasts.clearest) else []),
+    ]
 
 
-def _side_by_side(contrasts: Contrasts, beside: Sequence[Field]) -> Topic:
+def _side_by_side(contrasts: Contrasts, beside: Sequence[Field], key: Sequence[Block]) -> Topic:
     table, scale, test = contrasts.differences, contrasts.ratings.scale, say("Test")
     cells = np.arange(contrasts.means[0].n.size)
     colours = formats.diverging(scale.low, (scale.low + scale.high) / 2, scale.high)
@@ -34,7 +39,7 @@ def _side_by_side(contrasts: Contrasts, beside: Sequence[Field]) -> Topic:
         Field(say("Adjusted p"), table["p_adjusted"][cells], P_VALUE, test),
         formats.flag(say("Differs"), table["differs"][cells], test),
     ]
-    body: list[Block] = [Text(say("The segments are {segments}.", segments=contrasts.sizes)), Table(fields, 1)]
+    body: list[Block] = [Text(say("The segments are {segments}.", segments=contrasts.sizes)), *key, Table(fields, 1)]
     return Topic(say("Segments"), say("segments side by side"), contrasts.finding, body, _terms())
 
 
