@@ -163,7 +163,7 @@ class TestProperties:
         ratings = random_ratings(points + 20, points)
         shuffled = np.random.default_rng(0).permutation(ratings, axis=1)
         one, other = (decision_classes(each, method=method, scale=points, resamples=50) for each in (ratings, shuffled))
-        assert one.to_dict() == other.to_dict()
+        assert one.to_dict() | {"notes": len(one.notes)} == other.to_dict() | {"notes": len(other.notes)}  # names move
 
     def test_a_class_once_given_stays_as_the_sweep_loosens(self, method, points):
         result = decision_classes(random_ratings(points + 40, points), method=method, scale=points, resamples=0)

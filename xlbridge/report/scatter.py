@@ -52,12 +52,13 @@ def add_scatter(
         line = GraphicalProperties(ln=ink) if points.is_joined else no_line
         add(points.x, points.y, 0, len(points.x.values), tx=name(named, 0, named.header), spPr=line, marker=marker)
     unwrapped = lettering(wraps=False)
+    unseen = Marker("dot", 7, GraphicalProperties(noFill=True, ln=LineProperties(noFill=True)))  # keeps a caption clear
     for captions in scatter.captions:
         for at, (text, side) in enumerate(zip(captions.texts.values, captions.sides, strict=True)):
             if text and side != " ":
                 label = DataLabelList(dLblPos=side, showSerName=True, txPr=unwrapped, **_ONLY_NAME)
                 shown = name(captions.texts, at + 1, text)
-                add(captions.x, captions.y, at, at + 1, tx=shown, spPr=no_line, marker=Marker("none"), dLbls=label)
+                add(captions.x, captions.y, at, at + 1, tx=shown, spPr=no_line, marker=unseen, dLbls=label)
 
     chart.title, chart.display_blanks = heading(scatter.title, 12, bold=True), "gap"
     _axis(chart.x_axis, scatter.across, is_upright=False)

@@ -25,8 +25,8 @@ _MOST_EIGENVALUES = 12
 _MOST_BARS = 40
 _SYMBOLS: tuple[Literal["circle", "square", "diamond", "triangle"], ...] = ("circle", "square", "diamond", "triangle")
 _LONGEST_WORD, _LONGEST_NAME = 28, 20
-_MAP_ROWS = 15
-_MAP_SIZE = (88, 20)  # of its plot, in digits across and lines of text up
+_FEW_NAMES, _LOW_MAP, _TALL_MAP = 20, 15, 26  # two low maps fit on a page
+_MAP_WIDTH = 88  # of its plot, in digits
 
 
 def profiles(title: str, ratings: Ratings, names: Sequence[str], means: Array) -> Scatter:
@@ -129,12 +129,14 @@ def _map(title: str, samples: list[str], across: tuple[str, Array], up: tuple[st
     names = [shortened(samples[at], _LONGEST_NAME) for at in order.tolist()]
     x, y = Field(say("Across"), across[1][order], FIGURE), Field(say("Up"), up[1][order], FIGURE)
     limits = [(floor(each.values.min() - 0.1), ceil(each.values.max() + 0.1)) for each in (x, y)]
+    rows = _LOW_MAP if len(names) <= _FEW_NAMES else _TALL_MAP
+    lines_of_text = (rows - 4) * 20 / 12
     places = [
         (field.values[:MOST_NAMED] - low) / (high - low) * size
-        for field, (low, high), size in zip((x, y), limits, _MAP_SIZE, strict=True)
+        for field, (low, high), size in zip((x, y), limits, (_MAP_WIDTH, lines_of_text), strict=True)
     ]
     lengths = np.array(list(map(display_width, names[:MOST_NAMED]))) * 0.85
-    sides = free_sides(places[0], places[1], lengths, _MAP_SIZE[0]).ljust(len(names))
+    sides = free_sides(places[0], places[1], lengths, _MAP_WIDTH).ljust(len(names))
     captions = Captions(Field(say("Sample"), text_column(names)), x, y, sides)
     axes = Axis(across[0], limits[0], 1), Axis(up[0], limits[1], 1)
-    return Scatter(title, *axes, [Points(x, y, palette.HIGH)], [captions], _MAP_ROWS)
+    return Scatter(title, *axes, [Points(x, y, palette.HIGH)], [captions], rows)

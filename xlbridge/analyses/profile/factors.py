@@ -108,6 +108,8 @@ class Factors:
         """What a high score means, or with a `sign` of -1 a low one, in the words of the strongest adjectives."""
         loadings = self.solution.loadings[:, factor]
         own = self.members(factor)[:_WORDS_IN_A_NAME].tolist() or [int(np.abs(loadings).argmax())]
+        if not any(self.ratings.pair(panel) for panel in self.ratings.panels):  # 'low a, b' would seem to mean low b
+            own.sort(key=lambda at: sign * loadings[at] < 0)
         return with_commas([self._word(at, sign * loadings[at] > 0) for at in own])
 
     def _word(self, at: int, is_high: bool) -> str:

@@ -20,6 +20,7 @@ from xlbridge.report.model import Block, Field, Gradient, Report, Table, Text
 from xlbridge.report.text import lines
 
 _MOST_CHARTED = 36
+_MOST_ACROSS, _MOST_STACKED = 14, 60
 _CORRELATIONS = formats.diverging(-1, 0, 1)
 
 
@@ -130,9 +131,15 @@ def _overview(result: ProfileResult) -> Topic:
     legend = formats.diverging_legend(
         say("Towards {end}", end=ratings.scale.low), say("Towards {end}", end=ratings.scale.high)
     )
-    table = Table([Field(say("Sample"), text_column(means.samples)), *fields], 1)
+    samples = Field(say("Sample"), text_column(means.samples))
+    tables = [Table([samples, *fields], 1)]
+    if (
+        len(fields) > _MOST_ACROSS and len(means.samples) <= _MOST_STACKED
+    ):  # too wide to print, and short enough to stack
+        step = ceil(len(fields) / ceil(len(fields) / _MOST_ACROSS))
+        tables = [Table([samples, *fields[start : start + step]]) for start in range(0, len(fields), step)]
     terms: dict[str, str] = {say("Each cell"): say("The sample's mean rating. A pair's second word is the high end.")}
-    return Topic(say("Profile overview"), say("at a glance"), findings.on_adjectives(result), [legend, table], terms)
+    return Topic(say("Profile overview"), say("at a glance"), findings.on_adjectives(result), [legend, *tables], terms)
 
 
 def _mean_fields(result: ProfileResult) -> list[Field]:
