@@ -91,6 +91,14 @@ def test_a_second_run_has_sheets_charts_and_colours_of_its_own(office, survey):
     assert any(survey.StyleFamilies["CellStyles"][name].CellBackColor != -1 for name in second)
 
 
+def test_a_profile_keeps_the_words_of_its_chart(office, open_book, workbooks, tmp_path):
+    book = open_book(shutil.copy(workbooks / "profile.xlsx", tmp_path))
+    run(office, book, "profile1", a0="Ratings!A3:O543", a1="7", a3="flagged", a4="Age")
+    assert {"Profile", "Map", "Raters", "Segments"} <= set(book.Sheets.ElementNames)
+    series = book.Sheets["Profile"].Charts[0].EmbeddedObject.getUsedData().DataSequences
+    assert {"Aspen", "cheap", "luxurious"} <= {name for each in series if each.Label for name in each.Label.Data}
+
+
 @pytest.mark.parametrize(
     ("selected", "offered"), [("C6", "$Ratings.$A$1:$U$28"), ("B5:U28", "$Ratings.$B$5:$U$28"), ("A1:U1048576", None)]
 )
