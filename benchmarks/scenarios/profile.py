@@ -97,8 +97,11 @@ def finds_factors(count, seed, **truth):
     return factoring.count == count
 
 
-def finds_too_many(seed):
-    return analysed(usual(np.random.default_rng(seed))).factoring.count > 3
+def finds_too_many(seed, strays=0):
+    """`strays` more adjectives tell the samples apart, but follow no factor."""
+    random = np.random.default_rng(seed)
+    truth = np.column_stack([truth_of(random), random.normal(size=(20, strays))])
+    return analysed(rated(random, truth)).factoring.count > 3
 
 
 def flags_honest(study, seed):
@@ -168,9 +171,11 @@ SCENARIOS = [
     false(_FACTORS, "unrelated adjectives", partial(says, FACTORS, partial(usual, factors=0, unique=1))),
     false(_FACTORS, "samples all alike; halo", partial(says, FACTORS, alike_with_halo)),
     false("Over 3 factors stand out", "3 factors", finds_too_many),
+    false("Over 3 factors stand out", "3 factors; 4 stray adjectives", partial(finds_too_many, strays=4)),
     true(_COUNT, "1 factor", partial(finds_factors, 1)),
     true(_COUNT, "2 factors", partial(finds_factors, 2)),
     true(_COUNT, "3 factors", partial(finds_factors, 3)),
+    Scenario(_COUNT, "3 factors; 12 samples", True, partial(finds_factors, 3, samples=12), 0.9, 200, 0),
     true(_COUNT, "3 factors; 30 samples, 20 adjectives", partial(finds_factors, 3, samples=30, adjectives=20)),
     true(_COUNT, "4 factors; 40 samples, 20 adjectives", partial(finds_factors, 4, samples=40, adjectives=20)),
     false(_FLAGGED, "honest", partial(flags_honest, usual), 0.02),

@@ -121,6 +121,16 @@ def test_the_line_of_chance_agrees_with_plain_simulation(shape):
     assert found == pytest.approx(np.percentile(noise, 95, axis=0)[: len(found)], rel=0.04)
 
 
+def test_a_clear_third_factor_under_horns_line_is_kept():
+    found = (
+        sd_profile(4 + simulated.truth_of(np.random.default_rng(seed)) / 2, scale=7, across="adjectives")
+        for seed in range(20)
+    )
+    counts = np.array([(each.factoring.count, each.factors.eigenvalue[2]) for each in found])
+    is_under = counts[:, 1] < parallel.by_chance(20, 12, 0)[2]
+    assert is_under.any() and (counts[is_under, 0] == 3).all() and counts[:, 0].max() == 3
+
+
 def test_the_tests_of_segments_agree_with_statsmodels():
     random = np.random.default_rng(2)
     ratings, groups = random.uniform(1, 7, (15, 3, 2)), np.repeat(list("ABC"), [3, 5, 7])

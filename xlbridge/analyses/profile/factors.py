@@ -66,7 +66,7 @@ class Factors:
     @cached_property
     def chance(self) -> Array:
         """What each eigenvalue must exceed to be beyond chance."""
-        return parallel.by_chance(len(self.rows), len(self.columns), self.choices.seed)[: len(self.spectrum.values)]
+        return parallel.line_of_chance(self.spectrum, self.choices.seed)
 
     @property
     def beyond_chance(self) -> int:

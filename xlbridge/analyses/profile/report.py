@@ -170,8 +170,8 @@ def _means(result: ProfileResult) -> Topic:
 def _factors(result: ProfileResult, factors: Factors) -> Topic:
     terms: dict[str, str] = {
         say("Line of chance"): say(
-            "An eigenvalue is how many adjectives' worth of variation a factor holds before rotation. Unrelated "
-            "adjectives stay under the line in 95% of studies of this size."
+            "An eigenvalue is how many adjectives' worth of variation a factor holds before rotation. In a study "
+            "of this size, chance seldom lifts one above the line."
         )
     }
     body: list[Block] = [charts.eigenvalues(factors)]

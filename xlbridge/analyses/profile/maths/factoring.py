@@ -58,7 +58,7 @@ class Solution:
 
 def solve(spectrum: Spectrum, count: int, by_axes: bool, rotate: str) -> Solution:
     """`rotate` is 'varimax', 'promax' or 'none'. Principal axes may find fewer factors than `count`."""
-    plain, has_settled = _principal_axes(spectrum, count) if by_axes and count else (spectrum.components(count), True)
+    plain, has_settled = principal_axes(spectrum, count) if by_axes and count else (spectrum.components(count), True)
     turn = np.eye(plain.shape[1])
     if len(turn) > 1 and rotate == "varimax":
         turn = rotation.varimax(plain)
@@ -94,7 +94,7 @@ def _eigen(matrix: Array) -> tuple[Array, Array]:
     return values[::-1], vectors[:, ::-1]
 
 
-def _principal_axes(spectrum: Spectrum, count: int) -> tuple[Array, bool]:
+def principal_axes(spectrum: Spectrum, count: int) -> tuple[Array, bool]:
     """Start from the squared multiple correlations, and put the communalities on the diagonal until they settle."""
     reduced, communalities = spectrum.correlations.copy(), (1 - 1 / np.diag(spectrum.inverse)).clip(0, 1)
     for _ in range(_MOST_STEPS):
