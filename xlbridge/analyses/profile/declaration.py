@@ -60,7 +60,7 @@ PROFILE = Analysis(
             "Profiles and factors",
             "Draw each sample's profile, reduce the adjectives to factors, and check the raters.",
             "ChartTypeLineInsertGallery",
-            (replace(_POINTS, default=USUAL_POINTS), FACTORS, EXCLUDE_RATERS, BY),
+            (_POINTS, FACTORS, EXCLUDE_RATERS, BY),
         ),
     ),
     example=Example(options={"scale": "7"}),
