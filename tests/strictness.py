@@ -3,6 +3,7 @@
 import posixpath
 import re
 import zipfile
+from functools import cache
 
 from lxml import etree
 
@@ -48,6 +49,23 @@ def check_package(path, own=()):
             _check_sheet(root, styles)
 
 
+def check_schemas(path, folder):
+    """Assert that a workbook's parts follow the schemas of ECMA-376, which lack the xml:space that Excel writes too."""
+    with zipfile.ZipFile(path) as archive:
+        parts = {name: etree.fromstring(archive.read(name)) for name in archive.namelist()}
+    for name, root in parts.items():
+        schema = _schemas(folder).get(etree.QName(root).namespace)
+        etree.strip_attributes(root, "{http://www.w3.org/XML/1998/namespace}space")
+        assert schema is None or schema.validate(root), (name, schema.error_log[0].message)
+
+
+@cache
+def _schemas(folder):
+    names = ("sml", "dml-chart", "dml-spreadsheetDrawing", "opc-contentTypes", "opc-relationships")
+    trees = [etree.parse(str(folder / f"{name}.xsd")) for name in names]
+    return {tree.getroot().get("targetNamespace"): etree.XMLSchema(tree) for tree in trees}
+
+
 def _name(element):
     return etree.QName(element).localname
 
@@ -77,6 +95,7 @@ def _check_workbook(book):
     assert _unique(sheet.get("name").casefold() for sheet in sheets)
     assert _unique(sheet.get("sheetId") for sheet in sheets)
     assert all(re.fullmatch(r"[^\[\]:*?/\\]{1,31}", sheet.get("name")) for sheet in sheets)
+    assert all(len(sheet.get("name").encode("utf-16-le")) <= 62 for sheet in sheets)
     defined = book.findall("{*}definedNames/*")
     assert _unique((each.get("name"), each.get("localSheetId")) for each in defined)
     for each in defined:

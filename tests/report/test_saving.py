@@ -11,7 +11,9 @@ import openpyxl
 import pytest
 
 from tests.support import write_csv, write_xlsx
+from xlbridge.cli import job
 from xlbridge.formats.package import Package
+from xlbridge.report.model import Report, Sheet
 
 RATINGS = [["sample", "a", "b", "c"], ["A", 1, 2, 1], ["B", 5, 5, 4]]
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX permissions and limits")
@@ -165,3 +167,25 @@ def test_in_place_follows_a_link(command, book):
     Path("link.xlsx").symlink_to(book)
     assert command("classes", "link.xlsx", "--in-place").status == 0
     assert Path("link.xlsx").is_symlink() and "Classes" in sheets(book)
+
+
+def test_two_runs_at_once_keep_both_results(book):
+    jobs = [job.prepare(job.Request("classes", {"alpha": alpha}), book) for alpha in (0.3, 0.7)]
+    outcomes = [each.work.do() for each in jobs]
+    stored = [job.store(each, outcome) for each, outcome in zip(jobs, outcomes, strict=True)]
+    assert [each.path.name for each in stored] == ["調査 1.results.xlsx", "調査 1.results (2).xlsx"]
+    assert [each.path.read_bytes() for each in stored] == [each.workbook for each in outcomes]
+    assert "exists already" in stored[1].notes[0]
+
+
+@posix_only
+def test_a_loop_of_links_is_refused(command, book, tmp_path):
+    (tmp_path / "out.xlsx").symlink_to("out.xlsx")
+    assert "could not be written" in command("classes", book, "--out", "out.xlsx").refusal
+
+
+def test_names_and_texts_keep_within_what_excel_counts(tmp_path):
+    names = ["😀" * 20 + "a", "😀" * 20 + "b", "a\uffff/b"]
+    path = Report([Sheet(name, "😀" * 20_000, []) for name in names]).save(tmp_path / "out.xlsx")
+    assert sheets(path) == ["😀" * 15, "😀" * 14 + " 2", "a b"]
+    assert openpyxl.load_workbook(path).active["A1"].value == "😀" * 16_383 + "…"

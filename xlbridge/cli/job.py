@@ -17,7 +17,7 @@ from xlbridge.core.errors import InputError
 from xlbridge.core.messages import say
 from xlbridge.core.options import TABLE
 from xlbridge.formats.files import EXTENSIONS, File
-from xlbridge.report.targets import Base, check_target, free_path, place_alone, write_file
+from xlbridge.report.targets import Base, check_target, free_path, place_alone, write_file, write_new_file
 
 
 @dataclass(frozen=True)
@@ -107,6 +107,7 @@ class Job:
     base: Base | None
     target: Path | None
     notes: list[str]
+    replaces: bool = False
 
 
 def prepare(request: Request, path: Path | None, reserved: set[str] | None = None) -> Job:
@@ -121,7 +122,7 @@ def prepare(request: Request, path: Path | None, reserved: set[str] | None = Non
     check_target(target, base.suffix if base else ".xlsx")
     if reserved is not None:
         reserved.add(identity(target))
-    return Job(work, base, target, notes)
+    return Job(work, base, target, notes, replaces=bool(request.out or request.in_place))
 
 
 def store(job: Job, outcome: JobOutcome) -> JobOutcome:
@@ -132,7 +133,10 @@ def store(job: Job, outcome: JobOutcome) -> JobOutcome:
     if job.base and outcome.obstacle:
         target, note = place_alone(target, job.base, outcome.obstacle)
         notes = [*notes, note]
-    write_file(target, target.suffix.lower(), lambda file: file.write(workbook), job.base)
+    if job.replaces and target == job.target:
+        write_file(target, target.suffix.lower(), lambda file: file.write(workbook), job.base)
+    elif (written := write_new_file(target, lambda file: file.write(workbook), job.base)) != target:
+        target, notes = written, [*notes, _went_elsewhere(target, written)]
     return replace(outcome, workbook=None, path=target, notes=notes)
 
 
@@ -169,4 +173,8 @@ def _target(request: Request, base: Base | None, reserved: set[str] | None) -> t
     free = free_path(wanted, lambda path: identity(path) in taken, replaces=request.out is not None)
     if free == wanted:
         return free, []
-    return free, [say("{wanted} exists already, so the results went to {free}.", wanted=wanted.name, free=free.name)]
+    return free, [_went_elsewhere(wanted, free)]
+
+
+def _went_elsewhere(wanted: Path, free: Path) -> str:
+    return say("{wanted} exists already, so the results went to {free}.", wanted=wanted.name, free=free.name)

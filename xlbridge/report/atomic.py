@@ -18,7 +18,9 @@ def check_writable(path: Path) -> None:
     if not path.parent.is_dir():
         problem = say("the file {path} cannot be written, because there is no such folder", path=path)
         raise InputError(problem, say("create it"), say("choose another"))
-    if not path.exists():
+    try:
+        path.stat()  # unlike exists(), this tells a loop of links from a free name
+    except FileNotFoundError:
         return
     if not path.is_file():
         raise InputError(
@@ -39,14 +41,15 @@ def check_writable(path: Path) -> None:
 
 @contextmanager
 def replacing(
-    path: Path, like: Path | None = None, last_check: Callable[[], None] = lambda: None
+    path: Path, like: Path | None = None, last_check: Callable[[], None] = lambda: None, is_new: bool = False
 ) -> Iterator[IO[bytes]]:
     """Write to a temporary file beside `path`, which takes its place once it is complete and on the disk.
 
     A file that is replaced keeps its permissions. A new one is no more open to others than `like`.
+    If it `is_new`, nothing is replaced, and a file that has come meanwhile raises FileExistsError.
     """
     path = path.resolve()  # replace what a link points to, not the link
-    old = path.stat() if path.exists() else None
+    old = path.stat() if not is_new and path.exists() else None
     model = old or (like.stat() if like else None)
     mode = model.st_mode & 0o666 | 0o600 if model else 0o666
     temporary = path.with_name(f".xlbridge-{secrets.token_hex(6)}.tmp")
@@ -57,9 +60,13 @@ def replacing(
             os.fsync(file.fileno())
         if old:
             _copy_access(path, old, temporary)
-        check_writable(path)
-        last_check()
-        _swap(temporary, path)
+        if is_new:
+            path.touch(mode, exist_ok=False)  # only one of several runs can do this
+            temporary.replace(path)
+        else:
+            check_writable(path)
+            last_check()
+            _swap(temporary, path)
     finally:
         temporary.unlink(missing_ok=True)
 

@@ -65,7 +65,9 @@ def add_chart(sheet: Worksheet, chart: Chart, places: Mapping[Field, tuple[int, 
 
 def _error_bars(reach: NumDataSource) -> ErrorBars:
     line = GraphicalProperties(ln=LineProperties(solidFill=palette.INK, w=12700))
-    return ErrorBars(errBarType="both", errValType="cust", noEndCap=False, plus=reach, minus=reach, spPr=line)
+    bars = ErrorBars(errBarType="both", errValType="cust", noEndCap=False, plus=reach, minus=reach, spPr=line)
+    bars.__elements__ = ("errBarType", "errValType", "noEndCap", "plus", "minus", "spPr")  # openpyxl has minus first
+    return bars
 
 
 def _axes(drawn: BarChart, chart: Chart) -> None:

@@ -1,5 +1,6 @@
 """Sizes and names: how wide each column is, how tall each text, and what each sheet is called."""
 
+import re
 from collections.abc import Collection, Iterator, Sequence
 from itertools import accumulate, count, groupby, zip_longest
 from math import ceil
@@ -11,6 +12,7 @@ from xlbridge.core.text import display_width
 from xlbridge.report.blocks import Box, Chart, Choices, ChoicesInRow, Diagram, Facts, Field, Sheet, Table
 from xlbridge.report.formats import shown
 from xlbridge.report.graph import Graph
+from xlbridge.report.styles import cut
 
 # Widths are in Excel's unit, the width of a digit.
 POINTS_PER_WIDTH = 5.25
@@ -23,6 +25,7 @@ _WIDEST_PARAGRAPH = 140
 _LONGEST_UNWRAPPED = 24
 _MARK = 15
 _NAME_LENGTH = 31
+_NOT_IN_NAMES = re.compile(r"[\x00-\x1f\ud800-\udfff\ufffe\uffff\[\]:*?/\\']+")
 
 
 def text_width(text: str) -> float:
@@ -163,8 +166,19 @@ def free_names(wanted: Sequence[str], taken: Collection[str]) -> list[str]:
     """Names that Excel accepts and no sheet has. The sheets of one run get the same number."""
     used = {name.casefold() for name in taken}
     for number in count(1):
-        suffix = f" ({number})" if number > 1 else ""
-        names = [name[: _NAME_LENGTH - len(suffix)] + suffix for name in wanted]
+        names = _distinct_names(wanted, f" ({number})" if number > 1 else "")
         if used.isdisjoint(name.casefold() for name in names):
             return names
     raise AssertionError
+
+
+def _distinct_names(wanted: Sequence[str], suffix: str) -> list[str]:
+    """Names that are alike once they are cleaned and cut short are numbered."""
+    names: dict[str, str] = {}
+    for name in wanted:
+        cleaned = _NOT_IN_NAMES.sub(" ", name).strip()
+        endings = (suffix if twin == 1 else f" {twin}{suffix}" for twin in count(1))
+        candidates = (cut(cleaned, _NAME_LENGTH - len(ending)).rstrip() + ending for ending in endings)
+        chosen = next(each for each in candidates if each and each.casefold() not in names)
+        names[chosen.casefold()] = chosen
+    return list(names.values())

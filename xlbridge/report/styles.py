@@ -58,7 +58,14 @@ _STYLES: WeakKeyDictionary[Any, dict[Look, Any]] = WeakKeyDictionary()
 def storable(text: str) -> str:
     """Text in the form that a sheet stores it."""
     text = _NEEDS_ESCAPE.sub(lambda match: f"_x{ord(match[0]):04X}_", text)
-    return text if len(text) <= _LONGEST_TEXT else text[: _LONGEST_TEXT - 1] + "…"
+    if len(text) * 2 <= _LONGEST_TEXT or cut(text, _LONGEST_TEXT) == text:
+        return text
+    return cut(text, _LONGEST_TEXT - 1) + "…"
+
+
+def cut(text: str, units: int) -> str:
+    """The start of a text, within a limit as Excel counts it: in UTF-16, where an emoji is two."""
+    return text.encode("utf-16-le")[: 2 * units].decode("utf-16-le", "ignore")
 
 
 def defined(term: str, meaning: str) -> CellRichText:

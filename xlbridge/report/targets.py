@@ -80,6 +80,20 @@ def write_file(path: Path, suffix: str, write: Callable[[IO[bytes]], object], ba
         raise _write_error(path, error) from None
 
 
+def write_new_file(wanted: Path, write: Callable[[IO[bytes]], object], base: Base | None = None) -> Path:
+    """Write under the first free name like `wanted`, which another run cannot take too. Returns that."""
+    while True:
+        path = free_path(wanted)
+        try:
+            with replacing(path, base.path if base else None, is_new=True) as file:
+                write(file)
+        except FileExistsError:
+            continue
+        except OSError as error:
+            raise _write_error(path, error) from None
+        return path
+
+
 def _check_unchanged(base: Base | None, path: Path) -> None:
     if base and base.is_at(path) and base.path.read_bytes() != base.content:
         raise InputError(

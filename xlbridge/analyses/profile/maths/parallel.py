@@ -17,9 +17,9 @@ def line_of_chance(spectrum: Spectrum, seed: int) -> Array:
     """What each eigenvalue must exceed.
 
     It is Horn's (1965) line. But strong factors leave less for the later ones than noise does, so with few cases he
-    keeps too few. An eigenvalue over 1 that falls short is therefore tried again, as Green and others (2012) revised
-    the method: against data that has the earlier factors and no more. So that a few stray variables make no
-    factor, each must then have three variables that load highly on it.
+    keeps too few. An eigenvalue over 1 that falls short is therefore tried again, against data that has the
+    earlier factors and no more. So that a few stray variables make no factor, each must then have three variables
+    that load highly on it.
     """
     values, (cases, variables) = spectrum.values, spectrum.standard.shape
     line = by_chance(cases, variables, seed)[: len(values)].copy()
