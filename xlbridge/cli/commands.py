@@ -133,8 +133,9 @@ def _click_option(option: Option[Any]) -> click.Option:
     about = option.help
     if option.default is not None:
         about = say("{help}  [default: {value}]", help=about, value=option.default)
+    bare: dict[str, Any] = {"is_flag": False, "flag_value": option.kind.when_bare} if option.kind.when_bare else {}
     return click.Option(
-        [option.flag], metavar=option.kind.placeholder, multiple=True, required=option.required, help=about
+        [option.flag], metavar=option.kind.placeholder, multiple=True, required=option.required, help=about, **bare
     )
 
 

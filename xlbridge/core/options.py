@@ -16,12 +16,16 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class Kind(Generic[T]):
-    """A type of option. `parse` takes typed text or a Python value, and raises ValueError on a bad one."""
+    """A type of option. `parse` takes typed text or a Python value, and raises ValueError on a bad one.
+
+    With `when_bare`, a command may give the option alone, which stands for that value.
+    """
 
     placeholder: str
     expects: str
     parse: Callable[[Any], T]
     is_list: bool = False
+    when_bare: str | None = None
 
 
 @dataclass(frozen=True, eq=False)

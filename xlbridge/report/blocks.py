@@ -1,8 +1,8 @@
 """A sheet, and the text, tables and charts that are stacked on it. They say what to show, and not how."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Literal, TypeAlias
+from typing import Literal, Protocol, TypeAlias
 
 from xlbridge.core.arrays import Array
 from xlbridge.report import palette
@@ -26,9 +26,10 @@ class Gradient:
 
 @dataclass(frozen=True)
 class Choices:
-    """A drop-down list of these texts or numbers."""
+    """A drop-down list of these texts or numbers. One that `is_open` takes any other value too."""
 
     values: Sequence[str | float]
+    is_open: bool = False
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,14 @@ class WholeNumbers:
     highest: int
 
 
+class Places(Protocol):
+    """The addresses of a sheet's fields. Rows count from 0."""
+
+    def cell(self, field: "Field", row: int) -> str: ...
+
+    def cells(self, field: "Field") -> str: ...
+
+
 @dataclass(frozen=True, eq=False)
 class Field:
     """A column of a table. An array of objects is text; anything else is numbers in `format`.
@@ -51,6 +60,7 @@ class Field:
     Neighbours with the same `group` share a heading above their own.
     `colours` shades the cells by their value. A `key` column stands out.
     A column that `accepts` something is for the user to fill in, and its cells refuse anything else.
+    `formula` gives each row's formula, without the =, and `values` are then its results. It holds no user's text.
     """
 
     header: str
@@ -60,6 +70,7 @@ class Field:
     colours: Mapping[int, Shade] | Mapping[str, Shade] | Gradient | None = None
     key: bool = False
     accepts: Choices | ChoicesInRow | WholeNumbers | None = None
+    formula: Callable[[Places, int], str] | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -229,3 +240,4 @@ class Sheet:
     title: str
     blocks: Sequence[Block]
     is_input: bool = False
+    prints_one_page: bool = False

@@ -13,6 +13,7 @@ from openpyxl.writer.excel import ExcelWriter
 
 from xlbridge.formats.package import Package
 from xlbridge.report import rows
+from xlbridge.report.formulas import with_results
 from xlbridge.report.graft import Graft
 from xlbridge.report.render import render
 
@@ -37,7 +38,7 @@ class Drawn:
         changed = graft.parts if graft else {part: self.package.read(part) for part in names.values()}
         parts: dict[str, Iterable[bytes]] = {part: [xml] for part, xml in changed.items()}
         for page in self._pages:
-            parts[names[page.name]] = rows.filled(changed[names[page.name]], page.bodies)
+            parts[names[page.name]] = rows.filled(with_results(changed[names[page.name]], page.results), page.bodies)
         (graft.host if graft else self.package).write(file, parts)
 
 

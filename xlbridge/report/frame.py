@@ -1,7 +1,7 @@
 """What stands around an analysis's tables and charts: the parts that every sheet has, in their one order."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from xlbridge import __version__
 from xlbridge.core.mark import Tag
@@ -57,6 +57,15 @@ def _sheet(heading: str, topic: Topic, settings: Facts, notes: Sequence[str]) ->
     blocks += [Text(say("Settings"), "heading"), settings, *_charted(topic.body)]
     title = say("{heading}: {title}", heading=heading, title=topic.title) if topic.title else heading
     return Sheet(topic.name, title, blocks)
+
+
+def as_appendix(sheet: Sheet) -> Sheet:
+    """A sheet of details in a longer report, of which only the first page is printed."""
+    finding, *rest = sheet.blocks
+    is_cut = [isinstance(block, Table) and block.printed < len(block) for block in rest]
+    blocks = [block for block, says_so in zip(rest, [*is_cut[1:], False], strict=True) if not says_so]
+    aside = Text(say("At most one page of this sheet is printed; reset the print area and scaling for all."), "aside")
+    return replace(sheet, blocks=[finding, aside, *blocks], prints_one_page=True)
 
 
 def _at_the_foot(has_key: bool, notes: int) -> str:

@@ -34,8 +34,10 @@ class Passage:
     unprinted: range = range(0)
 
 
-def set_up(sheet: Worksheet, widths: Sequence[float], is_tall: bool, passages: Sequence[Passage], end: int) -> None:
-    """`end` is the last row to print."""
+def set_up(
+    sheet: Worksheet, widths: Sequence[float], is_tall: bool, passages: Sequence[Passage], end: int, only_first: bool
+) -> None:
+    """`end` is the last row to print. With `only_first`, the print stops sooner if a page is full."""
     is_landscape = sum(widths) > _WIDEST_PORTRAIT and not is_tall
     sheet.sheet_properties.pageSetUpPr = PageSetupProperties(fitToPage=True)
     sheet.page_setup.orientation = "landscape" if is_landscape else "portrait"
@@ -50,12 +52,27 @@ def set_up(sheet: Worksheet, widths: Sequence[float], is_tall: bool, passages: S
     page = (down - _TOP - _BOTTOM) * shrunk
     gaps = [passage.unprinted for passage in passages if passage.unprinted]
     is_one_page = not gaps and sum(passage.height for passage in passages) <= page * _SQUEEZED
+    if only_first and not is_one_page:
+        gaps, is_one_page, end = [], True, _end_of_first_page(page, passages, end)
     sheet.page_setup.fitToHeight = int(is_one_page)
     if not is_one_page:
         sheet.row_breaks.brk = [Break(id=top - 1) for top in _page_tops(page, passages)]
     if gaps or end < sheet.max_row:
         areas = zip([1, *(gap.stop for gap in gaps)], [*(gap.start - 1 for gap in gaps), end], strict=True)
         sheet.print_area = [f"A{first}:{get_column_letter(len(widths))}{last}" for first, last in areas]
+
+
+def _end_of_first_page(page: float, passages: Sequence[Passage], end: int) -> int:
+    """A table is cut where the page is full, and anything else is left out whole, unless it is the first."""
+    used, bottoms = 0.0, [*(passage.top - 1 for passage in passages[1:]), end]
+    for passage, bottom in zip(passages, bottoms, strict=True):
+        if passage.unprinted or used + passage.height > page:
+            if passage.opening and used + passage.opening < page:
+                rows = (passage.unprinted.start - 1 if passage.unprinted else bottom) - passage.top
+                return passage.top + int(rows * min((page - used) / passage.height, 1))
+            return passage.top - 1 if used else bottom
+        used += passage.height
+    return end
 
 
 def _page_tops(page: float, passages: Sequence[Passage]) -> list[int]:

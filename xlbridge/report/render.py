@@ -32,6 +32,7 @@ from xlbridge.report.blocks import (
     Text,
 )
 from xlbridge.report.charts import add_chart, chart_rows
+from xlbridge.report.formulas import put_formulas
 from xlbridge.report.graph import Graph
 from xlbridge.report.graph_chart import add_graph, row_heights
 from xlbridge.report.page_setup import USUAL_ROW, Passage
@@ -64,10 +65,11 @@ class Page:
         self._charts: list[tuple[Chart | Scatter, range]] = []
         self._passages, self._is_passage_full = [Passage(1)], False
         self._end_of_print: tuple[int, int] | None = None  # the last row and how many passages lie above it
-        self._is_tall = False
+        self._is_tall, self._prints_one_page = False, sheet.prints_one_page
         self._title(sheet.title, marked)
         for block in sheet.blocks:
             self._draw(block)
+        self.results = put_formulas(canvas, self._places)
         self._finish()
 
     def _title(self, title: str, marked: bool) -> None:
@@ -82,7 +84,7 @@ class Page:
                 space = {"heading": 10, "finding": 6}.get(block.style, 2)
                 self._paragraph(block.text, self._text_columns, styles.TEXTS[block.style], space)
             case EndOfPrint():
-                self._end_of_print = self._row - 1, len(self._passages) - 1
+                self._end_of_print = self._end_of_print or (self._row - 1, len(self._passages) - 1)
             case Legend():
                 self._legend(block)
             case Facts():
@@ -124,7 +126,9 @@ class Page:
         add_validation(self._pen, self.bodies, self._row)
         self._canvas.sheet_view.showGridLines = False
         end, printed = self._end_of_print or (self._row - 1, len(self._passages))
-        page_setup.set_up(self._canvas, self._widths, self._is_tall, self._passages[:printed], end)
+        page_setup.set_up(
+            self._canvas, self._widths, self._is_tall, self._passages[:printed], end, self._prints_one_page
+        )
 
     def _advance(self, height: float) -> None:
         self._canvas.row_dimensions[self._row].height = height = min(round(height, 1), layout.TALLEST_ROW)
@@ -164,7 +168,8 @@ class Page:
         edges = {columns.start for _, columns in layout.groups(table)} - {0}
         self._table_header(table, edges)
         first, last = self._row, self._row + len(table) - 1
-        drawn = sorted({0, len(table) - 1}) if self._outline and len(table) else range(len(table))
+        repeats = len(table) and not any(field.formula for field in table.fields)
+        drawn = sorted({0, len(table) - 1}) if self._outline and repeats else range(len(table))
         for at, field in enumerate(table.fields):
             self._places[field] = first - 1, at + 1
             look = self._body_look(field, self._widths[at], at in edges)
@@ -172,8 +177,9 @@ class Page:
                 self._pen.put(first + row, at + 1, value, look)
         for at, height in layout.row_heights(table.rows(list(drawn))).items():
             self._canvas.row_dimensions[first + drawn[at]].height = height
-        if len(table):
+        if repeats:
             self.bodies[first] = table
+        if len(table):
             self._colour(table, first, last)
         if table.frozen:
             self._canvas.freeze_panes = f"{get_column_letter(table.frozen + 1)}{first}"

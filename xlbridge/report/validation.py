@@ -29,7 +29,8 @@ def add_validation(pen: Pen, bodies: Mapping[int, Table], free_row: int) -> None
                     free_row += 1
                 case _:
                     continue
-            rule.allow_blank = rule.showErrorMessage = True
+            rule.allow_blank = True
+            rule.showErrorMessage = not (isinstance(field.accepts, Choices) and field.accepts.is_open)
             rule.add(f"{letter}{top}:{letter}{top + len(table) - 1}")
             pen.sheet.add_data_validation(rule)
 

@@ -16,7 +16,7 @@ from xlbridge.core.text import listed, quoted
 from xlbridge.tables.addresses import Area
 from xlbridge.tables.cells import EMPTY, label, label_key
 from xlbridge.tables.column import Column
-from xlbridge.tables.column_types import CATEGORY
+from xlbridge.tables.column_types import CATEGORY, SLOPE
 from xlbridge.tables.names import fold
 from xlbridge.tables.reading import DATA, LEFT_OUT, Entry
 from xlbridge.tables.schema import Clues, Schema
@@ -185,7 +185,13 @@ class Overrides:
         state([column for column in used if column.position not in roles], DATA, option)
         coded = require(table, clues.categories, "categories")
         state([column for column in coded if column.position not in roles and not used], DATA, "categories")
+        amounts = require(table, clues.slopes or (), "slopes")
+        state([column for column in amounts if column.position not in roles], DATA, "slopes")
+        if both := next((column for column in amounts if column in coded), None):
+            problem = say("the column {title} is in both {--slopes} and {--categories}", title=both.title)
+            raise table.origin.error(problem, say("take it out of one"))
         types = {**table.types, **{column.position: CATEGORY for column in coded}}
+        types |= {column.position: SLOPE for column in amounts}
         return replace(table, roles=roles, types=types, only=option if used else "")
 
     def _columns(self, table: Table, option: Option[tuple[str, ...]]) -> list[Column]:

@@ -26,7 +26,8 @@ class Clues:
 
     `names` are the label keys of the samples or items in another table of the same study. `roles` has the header that
     an option of the analysis gives to a role, `use` the option and the headers that choose its data, and `categories`
-    the headers of columns whose numbers are codes.
+    the headers of columns whose numbers are codes. `slopes` has the headers of amounts; it is None for an analysis
+    that fits no slopes to attributes.
     `options` are the analysis's other options that bear on the reading, where they were given.
     """
 
@@ -36,3 +37,4 @@ class Clues:
     use: tuple[str, tuple[str, ...]] | None = None
     categories: tuple[str, ...] = ()
     options: Mapping[str, Any] = field(default_factory=dict)
+    slopes: tuple[str, ...] | None = None

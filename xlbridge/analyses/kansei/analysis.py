@@ -6,14 +6,19 @@ from fractions import Fraction
 from typing import Any, Unpack
 
 from xlbridge.analyses.classes import declaration as classes
-from xlbridge.analyses.classes.public import classify
+from xlbridge.analyses.classes.public import Verdict, classify
 from xlbridge.analyses.kansei import declaration as declared
+from xlbridge.analyses.kansei import factor_scores
+from xlbridge.analyses.kansei.impressions import Impression, of_verdict
 from xlbridge.analyses.kansei.input import read
 from xlbridge.analyses.kansei.result import KanseiResult
-from xlbridge.analyses.kansei.study import study
+from xlbridge.analyses.kansei.segments import Segmented
+from xlbridge.analyses.kansei.study import Study
+from xlbridge.analyses.kansei.targets import Target, aims_of
 from xlbridge.analyses.rules import declaration as rules
 from xlbridge.analyses.rules.public import choices_of
 from xlbridge.analyses.shared.reader import Reader
+from xlbridge.core.arrays import Array
 from xlbridge.core.options import SEED
 from xlbridge.core.overrides import ReadingKeywords
 
@@ -40,6 +45,12 @@ def kansei_study(
     poles: str | tuple[str, str] | None = None,
     high: str | Mapping[str, str] | None = None,
     reverse: str | Sequence[str] | None = None,
+    predict: Any = None,
+    target: str | Sequence[str] | None = None,
+    top: int = declared.TOP.default,
+    factors: bool | int | None = None,
+    slopes: str | Sequence[str] | None = None,
+    categories: str | Sequence[str] | None = None,
     rule_beta: float | str | Fraction = rules.RULE_BETA.default,
     shuffles: int = rules.SHUFFLES.default,
     max_length: int | None = None,
@@ -53,12 +64,26 @@ def kansei_study(
 
     `ratings` is anything that `decision_classes` takes. `design` is a DataFrame, rows of cells, a file, or a sheet or
     range of the ratings' workbook; it has a row a sample, with the sample's name and its attributes.
+    `predict` is such a table of new designs.
     The keywords are the options of `xlbridge kansei`.
 
     Raises `InputError` for bad input.
     """
     options = declared.KANSEI.check(locals())
-    found, described = read(Reader(ratings, options))
-    classed = classify(found, options)
-    choices = replace(choices_of(options), tables=len(classed.verdicts))
-    return KanseiResult(classed, described, study(classed.verdicts, described, choices))
+    found, described, new_designs = read(Reader(ratings, options))
+    classed, count = classify(found, options), options.get(declared.FACTORS)
+    factored = None if count is None else factor_scores.found_in(found, count or None, options[SEED])
+
+    def impressions_of(verdicts: Sequence[Verdict]) -> list[Impression]:
+        adjectives = list(map(of_verdict, verdicts))
+        return factor_scores.impressions_of(factored, adjectives) if factored else adjectives
+
+    def as_rated_by(is_kept: Array) -> list[Impression]:
+        return impressions_of([replace(each, panel=each.panel.of_raters(is_kept)) for each in classed.verdicts])
+
+    study = Study(impressions_of(classed.verdicts), described)
+    members = factor_scores.members(factored, list(map(of_verdict, classed.verdicts))) if factored else []
+    wanted = options.get(declared.TARGET)
+    target = Target.of(study, aims_of(wanted, study.impressions, members), options[declared.TOP]) if wanted else None
+    segmented = Segmented(study, found.segments, as_rated_by) if found.segments else None
+    return KanseiResult(classed, study, choices_of(options), new_designs, target, factored, segmented)

@@ -5,10 +5,13 @@ from typing import Any
 
 from xlbridge.analyses.classes import declaration as classes
 from xlbridge.analyses.classes.declaration import CLASSES
-from xlbridge.analyses.rules.declaration import BINS, SEARCH_OPTIONS
+from xlbridge.analyses.profile.declaration import MOST_FACTORS
+from xlbridge.analyses.rules import declaration as rules
+from xlbridge.analyses.rules.declaration import SEARCH_OPTIONS
 from xlbridge.analyses.shared import declaration as ratings
+from xlbridge.analyses.shared.declaration import CATEGORIES, SLOPES
 from xlbridge.core.declarations import Analysis, Button, Example
-from xlbridge.core.options import Option
+from xlbridge.core.options import NAMES, SWITCH, TABLE, Kind, Option, whole
 
 DESIGN = replace(
     ratings.DESIGN,
@@ -17,20 +20,50 @@ DESIGN = replace(
 UNDECIDED = replace(
     classes.UNDECIDED, help="Undecided samples stay out of the rules, unless they are counted as neutral."
 )
+BINS = replace(rules.BINS, help="Into how many intervals to cut each amount. Without it, amounts get slopes.")
+_COUNT = whole(1, MOST_FACTORS)
+
+
+def _how_many(value: object) -> int | None:
+    """0 leaves the number to parallel analysis."""
+    word = str(value).strip().lower()
+    if word.isalpha():
+        return 0 if word == "auto" or SWITCH.parse(word) else None
+    return _COUNT.parse(value)
+
+
+PREDICT = Option("predict", TABLE, None, "New designs to predict: a row each, under the design table's headers.")
+TARGET = Option("target", NAMES, None, "The impression to find the best designs for, such as luxurious,light.")
+TOP = Option("top", whole(1, 1000), 10, "How many of the best designs to list.")
+FACTORS = Option(
+    "factors",
+    Kind("[N]", "yes, no or a number of factors", _how_many, when_bare="yes"),
+    None,
+    "Analyse the adjectives' factors in their place: yes for as many as are beyond chance, or a number.",
+)
 _OWN: dict[str, Option[Any]] = {"design": DESIGN, "undecided": UNDECIDED}
 
 KANSEI = Analysis(
     command="kansei",
     title="Kansei study",
-    help="From ratings and a design table to classes, rules and scores: what to use and avoid for each adjective.",
+    help="From ratings and a design table: what to use and avoid for each adjective, predictions and best designs.",
     package="xlbridge.analyses.kansei",
     function="kansei_study",
     data="The ratings with their headers and the samples' names, for one adjective or several.",
-    options=(*(_OWN.get(option.name, option) for option in CLASSES.options), *SEARCH_OPTIONS),
+    options=(
+        *(_OWN.get(option.name, option) for option in CLASSES.options),
+        PREDICT,
+        TARGET,
+        TOP,
+        FACTORS,
+        SLOPES,
+        CATEGORIES,
+        *(BINS if option is rules.BINS else option for option in SEARCH_OPTIONS),
+    ),
     buttons=(
         Button(
             "Kansei study",
-            "Find what to use and avoid for each adjective, from ratings and a design table.",
+            "Find what to use and avoid for each adjective, and the best design, from ratings and a design table.",
             "SmartArtInsert",
             (
                 replace(DESIGN, required=True),
@@ -39,8 +72,11 @@ KANSEI = Analysis(
                     help='7 means 1 to 7; "-3..3" and "poor,fair,good" work too. Empty is 5, or the entry sheet\'s.',
                 ),
                 BINS,
+                TARGET,
+                PREDICT,
+                FACTORS,
             ),
         ),
     ),
-    example=Example(options={"design": "Design"}),
+    example=Example(options={"design": "Design", "predict": "New designs", "target": "luxurious,sporty"}),
 )

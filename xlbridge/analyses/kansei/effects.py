@@ -1,14 +1,13 @@
 """The attributes that clearly move an adjective's mean rating."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from xlbridge.analyses.kansei.maths import contrasts
-from xlbridge.analyses.rules.public import Quantification, are_a_selection
 from xlbridge.analyses.shared.attributes import Attribute
-from xlbridge.core.arrays import Array, combinations
+from xlbridge.core.arrays import Array
+from xlbridge.tables.cells import label
 
 # Stricter than the rules' level, as the two together must keep a study of pure noise from getting any advice.
 LEVEL = 0.02
@@ -18,43 +17,45 @@ LEVEL = 0.02
 class Effect:
     """Other things equal, an attribute's value `best` rates so many `points` above `worst`.
 
-    `p_adjusted` allows for every value of every attribute on every adjective.
+    `p_adjusted` allows for every value of every attribute on every adjective. An amount has a `slope`, whose 95%
+    interval reaches `margin` to each side.
     """
 
-    attribute: str
+    attribute: Attribute
     best: str
     worst: str
     points: float
     p_adjusted: float
+    slope: float | None = None
+    margin: float = np.nan
 
     @property
     def is_clear(self) -> bool:
         return self.p_adjusted <= LEVEL
 
 
-def effects_of(
-    attributes: Sequence[Attribute], means: Array, fit: Quantification, raters: contrasts.Raters, adjectives: int
-) -> list[Effect]:
-    """The effect of each attribute that can be tested, the surest first. Each category score is tested against 0."""
-    values = [len(attribute.values) for attribute in attributes]
-    designs = combinations([attribute.codes for attribute in attributes])
-    is_selection = are_a_selection(int(designs.max()) + 1, values)
-    errors = contrasts.errors_of(fit.residuals, fit.leverages, designs if is_selection else None)
-    found = []
-    for at, inverse in enumerate(np.split(fit.inverse, np.cumsum(np.subtract(values, 1))[:-1])):
-        if fit.confounded[at] or values[at] < 2:
-            continue
-        weights = np.vstack([np.zeros(len(means)), inverse @ fit.basis.T])
-        weights -= np.bincount(attributes[at].codes) @ weights / len(means)
-        tests = adjectives * len(values) * (values[at] if values[at] > 2 else 1)  # two values make one test
-        p_values = contrasts.p_values(weights, attributes[at].codes, means, errors, raters)
-        if not np.isnan(p_values).all():
-            found.append(_effect(attributes[at], fit.scores[at], np.minimum(p_values * tests, 1)))
-    return sorted(found, key=lambda effect: (effect.p_adjusted, -effect.points))
+@dataclass(frozen=True, eq=False)
+class Trial:
+    """What weighted sums of the means are tested against. `tests` is the attributes times the adjectives."""
+
+    means: Array
+    errors: contrasts.Errors
+    raters: contrasts.Raters
+    tests: int
 
 
-def _effect(attribute: Attribute, scores: Array, p_values: Array) -> Effect:
-    """Each end is the furthest of the clear values on its side, or else of all that could be tested."""
+def of_category(attribute: Attribute, scores: Array, weights: Array, trial: Trial) -> Effect | None:
+    """Each category score is tested against 0. `weights` turn the means into each later value's lead over the first.
+
+    Each end is the furthest of the clear values on its side, or else of all that could be tested.
+    """
+    weights = np.vstack([np.zeros(len(trial.means)), weights])
+    weights -= np.bincount(attribute.codes) @ weights / len(trial.means)
+    p_values = contrasts.p_values(weights, attribute.codes, trial.means, trial.errors, trial.raters)
+    if np.isnan(p_values).all():
+        return None
+    tests = trial.tests * (len(scores) if len(scores) > 2 else 1)  # two values make one test
+    p_values = np.minimum(p_values * tests, 1)
 
     def furthest(towards: Array) -> int:
         is_clear = (p_values <= LEVEL) & (towards > 0)
@@ -63,4 +64,17 @@ def _effect(attribute: Attribute, scores: Array, p_values: Array) -> Effect:
 
     best, worst = furthest(scores), furthest(-scores)
     points = float(scores[best] - scores[worst])
-    return Effect(attribute.name, attribute.values[best], attribute.values[worst], points, float(np.nanmin(p_values)))
+    return Effect(attribute, attribute.values[best], attribute.values[worst], points, float(np.nanmin(p_values)))
+
+
+def of_slope(attribute: Attribute, amounts: Array, slope: float, weights: Array, trial: Trial) -> Effect | None:
+    """Each sample may have a noise of its own, so that one erratic sample far out does not make a slope."""
+    each = np.arange(len(amounts))
+    (p_value,) = contrasts.p_values(weights, each, trial.means, trial.errors, trial.raters)
+    if np.isnan(p_value):
+        return None
+    (margin,) = contrasts.margins(weights, each, trial.errors, trial.raters)
+    least, most = (label(float(f"{end:.6g}")) for end in (amounts.min(), amounts.max()))
+    best, worst = (most, least) if slope >= 0 else (least, most)
+    points = abs(slope) * float(np.ptp(amounts))
+    return Effect(attribute, best, worst, points, min(p_value * trial.tests, 1), float(slope), float(margin))

@@ -35,6 +35,11 @@ def workbook() -> Report:
         Field("Adjective", np.repeat(text_column(list(_EFFECTS)), len(CARS))),
         *(Field(f"R{number:02}", given, "0") for number, given in enumerate(simulate(design).T, 1)),
     ]
+    names, *features = design_fields(designs(seed=5))
+    sketches = [
+        Field(names.header, text_column(["Sketch A", "Sketch B", "Sketch C"])),
+        *(Field(feature.header, feature.values[:3]) for feature in features),
+    ]
     truth = (
         "A wide grille looks luxurious and a hidden one cheap; chrome helps a little. A long bonnet looks "
         "sporty, and a large badge sedate. No feature looks gentle."
@@ -42,4 +47,5 @@ def workbook() -> Report:
     return example_sheets(
         ("Ratings", "How do these car fronts look?", "1 is the first adjective, and 5 the second.", ratings),
         ("Design", "The cars' designs", truth, design_fields(design)),
+        ("New designs", "Three sketches", "Nobody has rated these.", sketches),
     )

@@ -4,10 +4,15 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from xlbridge.analyses.classes.public import HIGH, LOW, UNDECIDED, keyed, scale_key
+from xlbridge.analyses.classes.public import HIGH, LOW, UNDECIDED, keyed
+from xlbridge.analyses.kansei.coding import Coding
 from xlbridge.analyses.kansei.effects import Effect
+from xlbridge.analyses.kansei.impressions import Impression
+from xlbridge.analyses.kansei.model import Model
 from xlbridge.analyses.kansei.result import KanseiResult
+from xlbridge.analyses.kansei.segments import Segmented
 from xlbridge.analyses.kansei.study import Adjective
+from xlbridge.analyses.kansei.targets import Target
 from xlbridge.analyses.rules import public as rules
 from xlbridge.core.messages import say, say_counted, sentences
 from xlbridge.core.text import listed, one_line, quoted, with_semicolons
@@ -24,7 +29,9 @@ def has_advice(adjective: Adjective) -> bool:
 
 
 def overall(result: KanseiResult) -> str:
-    return sentences([rules.shortfall(result.outcomes), _headline(result.adjectives)])
+    said = [rules.shortfall(result.outcomes), of_target(result.target) if result.target else ""]
+    said += [_headline(result.adjectives), of_segments(result.segmented) if result.segmented else ""]
+    return sentences([*said, on_ridge(result.models)])
 
 
 def _headline(adjectives: Sequence[Adjective]) -> str:
@@ -49,28 +56,29 @@ def of_adjective(adjective: Adjective) -> str:
 def _brief_advice(adjective: Adjective) -> str:
     """The widest rule for each end."""
     use, avoid = ([one_line(each.rule, 200) for each in advice(adjective, end)[:1]] for end in (HIGH, LOW))
-    return _aimed(adjective, keyed(rules.use_and_avoid(use, avoid), scale_key(adjective.verdict)))
+    return _aimed(adjective, keyed(rules.use_and_avoid(use, avoid), adjective.impression.key))
 
 
 def _full_advice(adjective: Adjective) -> str:
     """Each rule has its coverage in brackets, so the scale's key gets a sentence of its own."""
-    verdict, scale = adjective.verdict, adjective.verdict.rule.scale
+    impression = adjective.impression
 
     def worded(each: rules.Advice, end: int) -> str:
-        if verdict.panel.poles:
-            return each.worded(say("{n:,} {pole} samples", n=each.size, pole=verdict.ends[end]))
-        return each.worded(say("{n:,} samples towards {end}", n=each.size, end=verdict.ends[end]))
+        if impression.poles:
+            return each.worded(say("{n:,} {pole} samples", n=each.size, pole=impression.ends[end]))
+        return each.worded(say("{n:,} samples towards {end}", n=each.size, end=impression.ends[end]))
 
     use, avoid = ([worded(each, end) for each in advice(adjective, end)] for end in (HIGH, LOW))
     said = [_aimed(adjective, rules.use_and_avoid(use, avoid))]
-    if key := scale_key(verdict):
-        said.append(say("The ratings run from {low} to {high} ({key}).", low=scale.low, high=scale.high, key=key))
+    if impression.key and impression.has_scale:
+        low, high = impression.limits
+        said.append(say("The ratings run from {low} to {high} ({key}).", low=low, high=high, key=impression.key))
     return sentences(said)
 
 
 def _aimed(adjective: Adjective, clause: str) -> str:
-    end = adjective.verdict.ends[HIGH]
-    if adjective.verdict.panel.poles:
+    end = adjective.impression.ends[HIGH]
+    if adjective.impression.poles:
         return say("To look {pole}, {advice}.", pole=end, advice=clause)
     if adjective.name:
         return say(
@@ -98,8 +106,8 @@ def _effects(adjective: Adjective) -> str:
     differences = with_semicolons([_difference(effect) for effect in effects[:_MOST_ADVISED]])
     return say(
         "The mean rating depends on {attributes}: other things equal, {difference}.",
-        attributes=listed([one_line(effect.attribute) for effect in effects]),
-        difference=keyed(differences, scale_key(adjective.verdict)),
+        attributes=listed([one_line(effect.attribute.name) for effect in effects]),
+        difference=keyed(differences, _key(adjective.impression)),
     )
 
 
@@ -108,12 +116,24 @@ def _brief_effect(adjective: Adjective) -> str:
     return say(
         "The mean rating on {adjective} depends on {attribute}: other things equal, {difference}.",
         adjective=one_line(adjective.name),
-        attribute=one_line(effect.attribute),
-        difference=keyed(_difference(effect), scale_key(adjective.verdict)),
+        attribute=one_line(effect.attribute.name),
+        difference=keyed(_difference(effect), _key(adjective.impression)),
     )
 
 
+def _key(impression: Impression) -> str:
+    """Which way a higher rating points."""
+    return impression.key if impression.has_scale else say("higher is {end}", end=impression.ends[HIGH])
+
+
 def _difference(effect: Effect) -> str:
+    if effect.slope is not None:
+        return say(
+            "{attribute} has a slope of {slope:+.3g} points per {unit}",
+            attribute=one_line(effect.attribute.name),
+            slope=effect.slope,
+            unit=one_line(effect.attribute.unit) or say("unit"),
+        )
     return say(
         "{best} rates {points:.2f} points above {worst}",
         best=one_line(effect.best),
@@ -124,8 +144,8 @@ def _difference(effect: Effect) -> str:
 
 def own_notes(adjective: Adjective) -> list[str]:
     """Notes on one adjective."""
-    verdict, said = adjective.verdict, rules.outcome_notes(adjective.outcome)
-    if undecided := [quoted(verdict.panel.samples[at]) for at in np.flatnonzero(verdict.classes == UNDECIDED)]:
+    impression, said = adjective.impression, rules.outcome_notes(adjective.outcome)
+    if undecided := [quoted(impression.samples[at]) for at in np.flatnonzero(impression.classes == UNDECIDED)]:
         said.append(say("Undecided, and so left out of the rules: {samples}.", samples=listed(undecided)))
     if not adjective.outcome.induction.can_decide:
         said.append(
@@ -135,20 +155,96 @@ def own_notes(adjective: Adjective) -> list[str]:
                 len(adjective.classes),
             )
         )
-    return said + _on_the_fit(adjective)
+    return said + _on_the_fit(adjective.model)
 
 
-def of_fit(adjective: Adjective, fit: rules.Quantification) -> str:
-    opening = say_counted(
-        "The mean ratings of {n:,} sample average {mean:.2f}.",
-        "The mean ratings of {n:,} samples average {mean:.2f}.",
-        len(adjective.means),
-        mean=fit.constant,
+def of_target(target: Target) -> str:
+    """Every table has a best design, so it is named only if some attribute clearly bears on the target."""
+    words, coding, joint = listed([aim.word for aim in target.aims]), target.coding, target.joint
+    if not joint or not joint.effects:
+        return say("There are too few samples to tell whether the best designs for {target} beat chance.", target=words)
+    if not (matter := {effect.attribute.name for effect in joint.clear_effects}):
+        return say(
+            "No attribute clearly bears on {target}, so the order of the best designs may be chance.", target=words
+        )
+    best = target.designs[0]
+    chosen = [coding.setting(at, best) for at, each in enumerate(coding.attributes) if each.name in matter]
+    said = [
+        say("For {target}, the design that is predicted best has {settings}.", target=words, settings=listed(chosen))
+    ]
+    if len(chosen) < len(coding.attributes):
+        said.append(say("The other attributes make no clear difference."))
+    short = [
+        aim.word
+        for aim, model in zip(target.aims, target.models, strict=True)
+        if aim.sign * (model.predict(best[None])[0] - model.impression.middle) <= 0
+    ]
+    if short:
+        said.append(
+            say("Even so, it is not predicted to pass the middle of the scale for {target}.", target=listed(short))
+        )
+    return sentences(said)
+
+
+def of_segments(segmented: Segmented) -> str:
+    title = quoted(segmented.segments.title)
+    if not segmented.responses:
+        return say(
+            "The segments by {title} are too small, or the samples too few, to compare the effects.", title=title
+        )
+    clearest = segmented.responses[0]
+    if not (effect := clearest.effect).is_clear:
+        return say("No attribute clearly works otherwise in one segment by {title} than in the rest.", title=title)
+    return say(
+        "The segments by {title} respond differently to {attribute}: on {adjective}, {best} rather than {worst} gains "
+        "{points:.2f} points more with {segment} than with the other raters.",
+        title=title,
+        attribute=one_line(effect.attribute.name),
+        adjective=one_line(clearest.adjective) or say("the ratings"),
+        best=one_line(effect.best),
+        worst=one_line(effect.worst),
+        points=effect.points,
+        segment=quoted(clearest.segment),
     )
-    if not np.isfinite(fit.r_squared):
+
+
+def on_ridge(models: Sequence[Model]) -> str:
+    if not any(model.is_ridge for model in models):
+        return ""
+    return say("With more categories than the samples can bear, the scores are from a cross-validated ridge fit.")
+
+
+def on_ties(coding: Coding, models: Sequence[Model]) -> list[str]:
+    """What one must know before changing one attribute at a time."""
+    confounded = [each.name for at, each in enumerate(coding.attributes) if any(own.confounded[at] for own in models)]
+    said = _on_the_mixture(coding)
+    if confounded:
+        names = listed(list(map(quoted, confounded)), 12)
+        said.append(say("Combine {attributes} only as the samples do, since they are confounded.", attributes=names))
+    return said
+
+
+def _on_the_mixture(coding: Coding) -> list[str]:
+    if not coding.mixture:
+        return []
+    return [
+        say(
+            "{attributes} add up to {total:.4g} in every sample, so keep that total. Each slope is for a unit that takes "
+            "the place of a unit of the average recipe.",
+            attributes=listed([quoted(coding.attributes[at].name) for at in coding.mixture], 12),
+            total=coding.total,
+        )
+    ]
+
+
+def of_fit(model: Model) -> str:
+    opening = say("The mean ratings of {n:,} samples average {mean:z.2f}.", n=len(model.means), mean=model.fit.constant)
+    if not model.varies:
         return sentences([opening, say("They are all the same.")])
-    left_out = adjective.cv_r_squared
-    if not adjective.clear_effects:
+    left_out = model.cv_r_squared
+    if not model.effects:
+        verdict = say("No attribute's effect can be tested.")
+    elif not model.clear_effects:
         verdict = say("No attribute has a clear effect on them.")
     elif left_out > 0:
         verdict = say("The attributes explain {share:.0%} of how left-out samples vary.", share=left_out)
@@ -157,16 +253,26 @@ def of_fit(adjective: Adjective, fit: rules.Quantification) -> str:
     figures = say(
         "R² is {left_out:.2f} on left-out samples, and {fitted:.2f} on those that were fitted.",
         left_out=left_out,
-        fitted=fit.r_squared,
+        fitted=model.r_squared,
     )
     return sentences([opening, verdict, figures])
 
 
-def _on_the_fit(adjective: Adjective) -> list[str]:
-    if (fit := adjective.fit) is None:
+def _on_the_fit(model: Model | None) -> list[str]:
+    if model is None:
         return [say("Quantification I needs at least two rated samples.")]
+    if model.is_ridge:
+        return [
+            say(
+                "The {samples:,} samples are too few for {unknowns:,} unknowns, so ridge regression shrinks the scores "
+                "towards 0, by as much as best predicts left-out samples. Attributes that go together share their "
+                "effect. Add samples, or leave out attributes.",
+                samples=len(model.means),
+                unknowns=len(model.fit.owners) + 1,
+            )
+        ]
     said: list[str] = []
-    if confounded := [quoted(adjective.attributes[at].name) for at in np.flatnonzero(fit.confounded)]:
+    if confounded := [quoted(model.coding.attributes[at].name) for at in np.flatnonzero(model.confounded)]:
         said.append(
             say(
                 "The attributes {attributes} are confounded: these samples cannot tell their effects apart, "
@@ -174,16 +280,44 @@ def _on_the_fit(adjective: Adjective) -> list[str]:
                 attributes=listed(confounded, 30),
             )
         )
-    if not fit.freedom:
+    if not model.fit.freedom:
         said.append(say("Quantification I has as many unknowns as samples, so it would fit any ratings perfectly."))
-    elif not adjective.effects and not confounded and np.isfinite(fit.r_squared):
+    elif not model.effects and not confounded and model.varies:
         said.append(say("There are too few different designs to test any attribute's effect. Add other designs."))
     return said
 
 
 def notes(result: KanseiResult) -> list[str]:
-    said = [*result.design.mismatches, *_on_adjectives(result.adjectives), *result.classed.notes, *result.input_notes]
-    return list(dict.fromkeys(said))
+    said = [*result.design.mismatches, *_on_amounts(result), *_on_adjectives(result.adjectives)]
+    if factors := result.factors:
+        said.append(
+            say(
+                "Factor scores are in standard deviations of the samples. For the rules, a score above 0.43 is the "
+                "high class and one below -0.43 the low class."
+            )
+        )
+        said += factors.notes
+    return list(dict.fromkeys([*said, *result.classed.notes, *result.input_notes]))
+
+
+def _on_amounts(result: KanseiResult) -> list[str]:
+    attributes, said = result.coding.attributes, []
+    if guessed := [quoted(attributes[at].name) for at in result.coding.slopes if not attributes[at].is_stated]:
+        said.append(
+            say(
+                "Fitted as slopes: {attributes}. If the numbers are levels or codes, name them in {--categories}.",
+                attributes=listed(guessed, 12),
+            )
+        )
+    if turning := [quoted(attributes[at].name) for at in result.study.turning]:
+        said.append(
+            say(
+                "Fitted as categories, since a rating is highest or lowest in the middle of their range: {attributes}. "
+                "{--slopes} fits a slope all the same.",
+                attributes=listed(turning, 12),
+            )
+        )
+    return said + _on_the_mixture(result.coding)
 
 
 def _on_adjectives(adjectives: Sequence[Adjective]) -> list[str]:

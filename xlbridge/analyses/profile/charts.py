@@ -32,34 +32,43 @@ _MAP_WIDTH = 88  # of its plot, in digits
 def profiles(title: str, ratings: Ratings, names: Sequence[str], means: Array) -> Scatter:
     """A line for each row of `means`, down the adjectives. Each pair's words stand on either side."""
     panels, scale = ratings.panels[:MOST_ADJECTIVES], ratings.scale
-    size = len(panels)
-    pairs = [ratings.pair(panel) for panel in panels]
+    named = zip(names, means[:, : len(panels)], strict=True)
+    fields = [Field(shortened(name, _LONGEST_WORD), own, FIGURE) for name, own in named]
+    adjectives = [panel.adjective for panel in panels]
+    return profile_lines(title, adjectives, list(map(ratings.pair, panels)), fields, (scale.low, scale.high))
+
+
+def profile_lines(
+    title: str,
+    adjectives: Sequence[str],
+    pairs: Sequence[tuple[str, str] | None],
+    fields: Sequence[Field],
+    limits: tuple[float, float],
+) -> Scatter:
+    """A line for each field, which has a value for each adjective."""
+    size, (low, high) = len(adjectives), limits
     if any(pairs):  # a lone word belongs at the high end
-        words = [pair or ("", panel.adjective) for pair, panel in zip(pairs, panels, strict=True)]
+        words = [pair or ("", adjective) for pair, adjective in zip(pairs, adjectives, strict=True)]
     else:
-        words = [(panel.adjective, "") for panel in panels]
+        words = [(adjective, "") for adjective in adjectives]
     left, right = ([shortened(word, _LONGEST_WORD) for word in side] for side in zip(*words, strict=True))
     heights = Field(say("Line"), np.arange(size, 0, -1), CODE)
-    fields = [Field(shortened(name, _LONGEST_WORD), own[:size], FIGURE) for name, own in zip(names, means, strict=True)]
     lines = [
         Points(field, heights, colour, field, symbol, is_joined=True)
         for field, colour, symbol in zip(fields, cycle(palette.LINES), cycle(_SYMBOLS))
     ]
     captions = [
         Captions(
-            Field(say("Left"), text_column(left)),
-            Field(say("Left end"), np.full(size, scale.low), CODE),
-            heights,
-            "l" * size,
+            Field(say("Left"), text_column(left)), Field(say("Left end"), np.full(size, low), CODE), heights, "l" * size
         ),
         Captions(
             Field(say("Right"), text_column(right)),
-            Field(say("Right end"), np.full(size, scale.high), CODE),
+            Field(say("Right end"), np.full(size, high), CODE),
             heights,
             "r" * size,
         ),
     ]
-    across = Axis("", (scale.low, scale.high), 1 if scale.points <= 16 else None)
+    across = Axis("", limits, 1 if high - low < 16 else None)
     down = Axis("", (0, size + 1), 1, is_shown=False)
     margins = max(map(display_width, left)) + 4, max(map(display_width, right)) + 4
     return Scatter(title, across, down, lines, captions, 4 + max(round((size + 1) * 0.62), 5), margins)

@@ -7,7 +7,7 @@ from xlbridge.analyses.rules.findings import Advice, advice, nothing_to_advise, 
 from xlbridge.analyses.rules.induction import Induction, RulesChoices, RulesOutcome, tested, untested
 from xlbridge.analyses.rules.input.decision_table import DecisionTable
 from xlbridge.analyses.rules.maths.chance import LEVEL
-from xlbridge.analyses.rules.maths.quantification import Quantification, left_out_r_squared, quantify
+from xlbridge.analyses.rules.maths.quantification import Quantification, quantify
 from xlbridge.analyses.rules.maths.twins import are_a_selection
 from xlbridge.analyses.rules.narrowest import narrowest_rules
 from xlbridge.analyses.rules.report import (
@@ -22,7 +22,7 @@ from xlbridge.analyses.rules.report import (
     widest_rules,
 )
 from xlbridge.analyses.rules.result import RULE_TABLES, RuleTables
-from xlbridge.analyses.rules.tables import best_rules, pairs, quantification
+from xlbridge.analyses.rules.tables import best_rules, pairs
 
 __all__ = [
     "CARS",
@@ -43,13 +43,11 @@ __all__ = [
     "design_fields",
     "designs",
     "glance",
-    "left_out_r_squared",
     "narrowest_rules",
     "nothing_to_advise",
     "outcome_notes",
     "pairs",
     "pairs_section",
-    "quantification",
     "quantify",
     "reach_terms",
     "reducts_topic",

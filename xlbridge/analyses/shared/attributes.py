@@ -1,6 +1,6 @@
-"""Columns as categorical attributes: their values, or their intervals if they are measurements."""
+"""Columns as attributes: their values, or their intervals if they are measurements, and the amounts of slopes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Self
 
@@ -8,34 +8,51 @@ import numpy as np
 
 from xlbridge.analyses.shared.declaration import MOST_BINS
 from xlbridge.core.arrays import Array
-from xlbridge.core.messages import Setting, say, say_counted
+from xlbridge.core.messages import Setting, say, say_counted, say_later
 from xlbridge.core.numerals import mixes_currencies
 from xlbridge.core.text import listed, quoted
 from xlbridge.tables.categories import as_number, categorise
-from xlbridge.tables.cells import EMPTY, NO_ANSWER, NUMBER, counting_order, label
+from xlbridge.tables.cells import EMPTY, counting_order, label
 from xlbridge.tables.column import Column
+from xlbridge.tables.column_types import CATEGORY, SLOPE
+from xlbridge.tables.detect.amounts import distinct_numbers, is_continuous
 from xlbridge.tables.reading import LEFT_OUT
 from xlbridge.tables.table import Table
 from xlbridge.tables.units import unit_of, without_unit
 
 MISSING = "?"
-MOST_LEVELS = 12
 MOST_ATTRIBUTES = 500
 MOST_VALUES = 5_000
 MOST_SAMPLES_BY_VALUES = 50_000_000
+_BINS_OF_A_SLOPE = 3
+_LARGEST_AMOUNT = 1e50
 
 
 @dataclass(frozen=True, eq=False)
 class Attribute:
-    """`values[codes[i]]` is the i-th sample's. Every value is in use, and their order is not that of the rows."""
+    """`values[codes[i]]` is the i-th sample's. Every value is in use, and their order is not that of the rows.
+
+    An attribute that gets a slope also has each sample's number in `amounts`; it `is_stated` if the user asked for
+    that. Where the values are intervals, `spans` has the two ends of each.
+    """
 
     name: str
     values: list[str]
     codes: Array
+    amounts: Array | None = None
+    is_stated: bool = False
+    spans: Array | None = None
+    unit: str = ""
 
     def keep(self, samples: Array) -> Self:
         used, codes = np.unique(self.codes[samples], return_inverse=True)
-        return type(self)(self.name, [self.values[at] for at in used.tolist()], codes)
+        return replace(
+            self,
+            values=[self.values[at] for at in used.tolist()],
+            codes=codes,
+            amounts=None if self.amounts is None else self.amounts[samples],
+            spans=None if self.spans is None else self.spans[used],
+        )
 
 
 def is_described(attributes: list[Attribute]) -> Array:
@@ -52,12 +69,22 @@ def read_attributes(table: Table, bins: int | None, notes: list[str], *more: Col
     """
     _check_columns(table)
     columns = {column: without_unit(column, unit_of(column)) for column in (*table.data, *more)}
-    cut = {column for column, measured in columns.items() if _is_measurement(measured)}
+    slopes = {column for column in table.data if table.types[column.position] == SLOPE}
+    coded = {column for column in table.data if table.types[column.position] == CATEGORY and table.is_given(column)}
+    cut = {column for column, measured in columns.items() if is_continuous(measured)} - coded
     if bins and not cut:
-        cut = {column for column in table.data if len(_distinct_numbers(columns[column])) > bins}
+        cut = {column for column in table.data if len(distinct_numbers(columns[column])) > bins} - coded
     if bins and not cut:
         notes.append(say("Not used: {--bins}, as no attribute has more than {bins} different numbers.", bins=bins))
-    found = [_in_intervals(columns[each], bins, notes) if each in cut else categories(each, notes) for each in columns]
+    found = []
+    for column, measured in columns.items():
+        if column in cut:
+            attribute = _in_intervals(measured, bins or (_BINS_OF_A_SLOPE if column in slopes else None))
+            notes.append(_on_intervals(attribute, column in slopes))
+        else:
+            attribute = categories(column, notes)
+        attribute = replace(attribute, unit=unit_of(column))
+        found.append(_as_slope(column, attribute, table.is_given(column), notes) if column in slopes else attribute)
     _check_size(table, found[: len(table.data)])
     if empty := sum(column.cells.count(EMPTY) for column in table.data):
         notes.append(
@@ -124,20 +151,31 @@ def categories(column: Column, notes: list[str]) -> Attribute:
     return Attribute(column.heading, [seen[0] for seen in words], codes)
 
 
-def _distinct_numbers(column: Column) -> Array:
-    """None, unless most of the column is numbers."""
-    numbers = column.cells.numbers[column.cells.kinds == NUMBER]
-    return np.unique(numbers if len(numbers) * 2 > len(column.cells) - column.cells.count(EMPTY, NO_ANSWER) else [])
+def amounts_of(column: Column, unit: str) -> Array:
+    """A column's numbers, with or without this unit after them, and NaN for those that are missing."""
+    amounts = without_unit(column, unit).reading({MISSING: np.nan}).numbers().astype(float)
+    problem = say_later("{cell} holds {value}, which is too large for an amount")
+    column.refuse(np.abs(amounts) > _LARGEST_AMOUNT, problem, say("correct it"))
+    return amounts
 
 
-def _is_measurement(column: Column) -> bool:
-    """Whether a column has too many different numbers for them to be the levels of a design."""
-    distinct = _distinct_numbers(column)
-    few = 6 if (distinct == np.trunc(distinct)).all() else 4
-    return len(distinct) > min(MOST_LEVELS, max(few, column.cells.count(NUMBER) / 2))
+def _as_slope(column: Column, attribute: Attribute, is_stated: bool, notes: list[str]) -> Attribute:
+    amounts = amounts_of(column, attribute.unit)
+    if np.isnan(amounts).all():
+        raise column.origin.error(say("the column {title} has no numbers", title=column.title), say("fill it in"))
+    if missing := int(np.isnan(amounts).sum()):
+        notes.append(
+            say_counted(
+                "For its slope, {n:,} missing amount of {title} counted as the mean.",
+                "For its slope, {n:,} missing amounts of {title} counted as the mean.",
+                missing,
+                title=column.title,
+            )
+        )
+    return replace(attribute, amounts=amounts, is_stated=is_stated)
 
 
-def _in_intervals(column: Column, bins: int | None, notes: list[str]) -> Attribute:
+def _in_intervals(column: Column, bins: int | None) -> Attribute:
     """A measurement, cut into intervals that are as equally filled as its ties allow."""
     numbers = column.reading({MISSING: np.nan}).numbers()
     is_known = ~np.isnan(numbers)
@@ -158,18 +196,25 @@ def _in_intervals(column: Column, bins: int | None, notes: list[str]) -> Attribu
     names = _short_names(distinct.tolist())
     ends = ((names[start], names[stop - 1]) for start, stop in pairwise([0, *stops.tolist()]))
     values = [low if low == high else f"{low} to {high}" for low, high in ends]
-    notes.append(
-        say_counted(
-            "{title} was cut into {n} interval: {intervals}.",
-            "{title} was cut into {n} intervals: {intervals}.",
-            len(values),
-            title=quoted(column.heading),
-            intervals=listed(values),
-        )
-    )
     codes = np.full(len(numbers), len(values))
     codes[is_known] = np.searchsorted(stops, which, side="right")
-    return Attribute(column.heading, values if is_known.all() else [*values, MISSING], codes)
+    spans = np.column_stack([distinct[np.append(0, stops[:-1])], distinct[stops - 1]])
+    if not is_known.all():
+        values, spans = [*values, MISSING], np.vstack([spans, [np.nan, np.nan]])
+    return Attribute(column.heading, values, codes, spans=spans)
+
+
+def _on_intervals(attribute: Attribute, is_slope: bool) -> str:
+    title, values = quoted(attribute.name), [value for value in attribute.values if value != MISSING]
+    if is_slope:
+        return say("For the rules, {title} was cut into {intervals}.", title=title, intervals=listed(values))
+    return say_counted(
+        "{title} was cut into {n} interval: {intervals}.",
+        "{title} was cut into {n} intervals: {intervals}.",
+        len(values),
+        title=title,
+        intervals=listed(values),
+    )
 
 
 def _short_names(numbers: list[float]) -> list[str]:

@@ -48,6 +48,8 @@ DESIGN = Option(
     None,
     "Each sample's design attributes. Under vprs, samples with the same design pool their ratings.",
 )
+SLOPES = Option("slopes", NAMES, None, "The headers of attributes whose numbers are amounts, and so get a slope.")
+CATEGORIES = Option("categories", NAMES, None, "The headers of attributes whose numbers are levels or codes.")
 RATERS_IN = Option(
     "raters_in",
     choice("rows", "columns"),

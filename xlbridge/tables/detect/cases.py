@@ -12,7 +12,7 @@ from xlbridge.core.text import listed
 from xlbridge.tables import column_types as types
 from xlbridge.tables.cells import EMPTY, NUMBER, Cells, label_key
 from xlbridge.tables.column import Column
-from xlbridge.tables.detect import rows, totals, words
+from xlbridge.tables.detect import amounts, rows, totals, words
 from xlbridge.tables.detect.clusters import with_cluster
 from xlbridge.tables.detect.columns import LABELS, NOTHING, REMARKS, are_codes, has_categories, label_hint, typed
 from xlbridge.tables.detect.ticks import holds_ticks, ticked
@@ -39,7 +39,7 @@ def fits(table: Table, schema: Schema, clues: Clues) -> bool:
 
 
 def assign(table: Table, schema: Schema, clues: Clues) -> Table:
-    is_new = schema.data == "new row"  # rows to predict may well be called Average
+    is_new = schema.data in ("new row", "new design")  # rows to predict may well be called Average
     table = typed(table if is_new else rows.without_totals(table, clues.names))
     table = table.stating(layout=Entry("a row a case", say("the only layout of such a table")))
     if not schema.roles:
@@ -57,7 +57,7 @@ def assign(table: Table, schema: Schema, clues: Clues) -> Table:
         table = table.assign(headed if len(headed) == 1 else [], "decision", say("its header says so"))
     if "decision" in schema.roles and not table.find("decision"):
         table = _with_decision(table)
-    if schema.data == "attribute":
+    if schema.data in ("attribute", "new design"):
         table = _with_ticks_merged(table)
     if "cluster" in schema.roles:
         table = with_cluster(table, [each for each in table.free if _is_label(table, each, schema, clues)], clues)
@@ -85,7 +85,8 @@ def assign(table: Table, schema: Schema, clues: Clues) -> Table:
                 table = table.ignoring([column], REMARKS)
                 continue
             raise table.ask_about_column(column, say("the column {title} may be data or remarks", title=column.title))
-    return table.assign(table.free, DATA, say("its values vary as data does"))
+    table = table.assign(table.free, DATA, say("its values vary as data does"))
+    return table if clues.slopes is None or clues.options.get("bins") else amounts.with_slopes(table)
 
 
 def _is_label(table: Table, column: Column, schema: Schema, clues: Clues) -> bool:

@@ -81,12 +81,28 @@ class Raters:
 
 
 def p_values(weights: Array, values: Array, means: Array, errors: Errors, raters: Raters) -> Array:
-    """Whether each sum is 0, by a quasi-F test: the raters' tastes add their variance to that of the samples.
+    """Whether each sum is 0, by a quasi-F test.
 
     It must pass on the samples alone too, since a few residuals may be small by luck.
     """
     from scipy.special import fdtrc
 
+    variances, freedom = _doubts(weights, values, errors, raters)
+    sums = weights @ means
+    with np.errstate(divide="ignore", invalid="ignore"):
+        return np.asarray(fdtrc(1, freedom, np.where(np.abs(sums) > _TINY, sums**2, 0) / variances).max(axis=0))
+
+
+def margins(weights: Array, values: Array, errors: Errors, raters: Raters) -> Array:
+    """How far the 95% interval of that test reaches to each side."""
+    from scipy.special import stdtrit
+
+    variances, freedom = _doubts(weights, values, errors, raters)
+    return np.asarray((stdtrit(freedom, 0.975) * np.sqrt(variances)).max(axis=0))
+
+
+def _doubts(weights: Array, values: Array, errors: Errors, raters: Raters) -> tuple[Array, Array]:
+    """The sums' variances and degrees of freedom: a row for the samples alone, and one with the raters' tastes."""
     with np.errstate(divide="ignore", invalid="ignore"):
         variances, freedom = errors.variances(weights, values)
         over_panels, noise = raters.variances(weights)
@@ -95,9 +111,7 @@ def p_values(weights: Array, values: Array, means: Array, errors: Errors, raters
         cases = [np.minimum(variances, over_panels) > noise, over_panels > variances]
         total = np.select(cases, [both, over_panels], variances)
         total_freedom = np.select(cases, [both**2 / doubt, raters.freedom], freedom)
-        sums = weights @ means
-        squares = np.where(np.abs(sums) > _TINY, sums**2, 0)
-        return np.asarray(np.maximum(fdtrc(1, freedom, squares / variances), fdtrc(1, total_freedom, squares / total)))
+    return np.array([variances, total]), np.array([freedom, total_freedom])
 
 
 def p_of_shared_taste(weights: Array, means: Array, raters: Raters) -> Array:

@@ -1,6 +1,6 @@
 """From a source to checked ratings."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -32,9 +32,16 @@ from xlbridge.tables.schema import Clues
 
 
 def read(
-    reader: Reader, usual_points: int, bins: int | None = None, is_line: bool = False
+    reader: Reader,
+    usual_points: int,
+    is_line: bool = False,
+    design_clues: Clues | None = None,
+    with_design: Callable[[Match, list[str]], None] | None = None,
 ) -> tuple[Ratings, Match | None]:
-    """The ratings, and the rows of the design table if there is one. With `is_line`, ratings may have decimals."""
+    """The ratings, and the rows of the design table if there is one. With `is_line`, ratings may have decimals.
+
+    `with_design` gets the design and the samples before the reading is finished, so that it can read a further table.
+    """
     options, origin = reader.options, Origin(reader.source.origin.file)
     scale, unwanted = replace(_scale(options, usual_points), is_line=is_line), options.get(declared.EXCLUDE_RATERS)
     numbers = number_array(reader.source.data)
@@ -55,8 +62,10 @@ def read(
     samples = _each_once([panel.samples for panel in panels])
     design = None
     if declared.DESIGN.name in options.tables:
-        clues = Clues(names=set(map(label_key, samples)), options={"bins": bins})
+        clues = replace(design_clues or Clues(), names=set(map(label_key, samples)))
         design = match(reader.second(declared.DESIGN, declared.DESIGN_SCHEMA, clues), samples)
+        if with_design:
+            with_design(design, samples)
     poles, adjectives = options.get(declared.POLES) or (), [panel.adjective for panel in panels]
     named = list(zip(poles[::2], poles[1::2], strict=True))
     found, backwards = ends.find(adjectives, tables, scale, named, options.get(declared.HIGH) or {})

@@ -1,21 +1,24 @@
-"""The input of a Kansei study: the ratings, and the attributes of the samples that were rated."""
+"""The input of a Kansei study: the ratings, the attributes of the samples that were rated, and any new designs."""
 
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from xlbridge.analyses.classes.declaration import METHOD, usual_points
-from xlbridge.analyses.kansei.declaration import DESIGN
-from xlbridge.analyses.rules.declaration import BINS
+from xlbridge.analyses.kansei.declaration import BINS, DESIGN, TARGET, TOP
+from xlbridge.analyses.kansei.input import new_designs
+from xlbridge.analyses.kansei.input.new_designs import NewDesigns
 from xlbridge.analyses.shared.attributes import Attribute, is_described, read_attributes
+from xlbridge.analyses.shared.declaration import CATEGORIES, SLOPES
 from xlbridge.analyses.shared.ratings import input as rated
-from xlbridge.analyses.shared.ratings.design import pooled
+from xlbridge.analyses.shared.ratings.design import Match, pooled
 from xlbridge.analyses.shared.ratings.panel import Ratings
 from xlbridge.analyses.shared.reader import Reader
 from xlbridge.core.arrays import Array
 from xlbridge.core.messages import say
 from xlbridge.core.text import listed, quoted
 from xlbridge.tables.cells import label_key
+from xlbridge.tables.schema import Clues
 
 NO_ROW = -1
 _MOST_NAMED = 30
@@ -54,11 +57,26 @@ class Design:
         return notes
 
 
-def read(reader: Reader) -> tuple[Ratings, Design]:
+def read(reader: Reader) -> tuple[Ratings, Design, NewDesigns | None]:
     replace(DESIGN, required=True).check(reader.options.get(DESIGN))  # an entry sheet may have named it
-    bins, notes = reader.options.get(BINS), list[str]()
-    ratings, matched = rated.read(reader, usual_points(reader.options), bins)
+    options, described = reader.options, list[tuple[Design, NewDesigns | None]]()
+    clues = Clues(
+        categories=options.get(CATEGORIES) or (), slopes=options.get(SLOPES) or (), options={"bins": options.get(BINS)}
+    )
+
+    def with_design(matched: Match, samples: list[str]) -> None:
+        design = _design(matched, samples, options.get(BINS))
+        described.append((design, new_designs.read(reader, design.attributes, matched.table.find("sample"))))
+
+    ratings, matched = rated.read(reader, usual_points(options), design_clues=clues, with_design=with_design)
     assert matched
+    if options[TOP] != TOP.default and not options.get(TARGET):
+        ratings.notes.append(say("Not used: {--top}, which is only for {--target}."))
+    return pooled(ratings, matched) if options[METHOD] == "vprs" else ratings, *described[0]
+
+
+def _design(matched: Match, samples: list[str], bins: int | None) -> Design:
+    notes: list[str] = []
     table = matched.table
     if not matched.rows or (len(matched.rows) == 1 and matched.undesigned):
         raise matched.undesigned_error()
@@ -71,13 +89,12 @@ def read(reader: Reader) -> tuple[Ratings, Design]:
             say("the rated samples' rows of the design table are empty"), say("fill in their attributes")
         )
     rows = np.array(list(described.values()))
-    samples = {label_key(sample): sample for panel in ratings.panels for sample in panel.samples}
-    design = Design(
+    named = {label_key(sample): sample for sample in samples}
+    return Design(
         [attribute.keep(rows) for attribute in attributes],
         {key: place for place, key in enumerate(described)},
-        [sample for key, sample in samples.items() if key not in described],
+        [sample for key, sample in named.items() if key not in described],
         matched.unrated,
         ", ".join(filter(None, [table.origin.file, table.source])),
         notes,
     )
-    return pooled(ratings, matched) if reader.options[METHOD] == "vprs" else ratings, design

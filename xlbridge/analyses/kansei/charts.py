@@ -1,0 +1,88 @@
+"""The charts of a Kansei study: the clear effects, and the predicted profile of a design."""
+
+from collections.abc import Sequence
+from math import ceil
+
+import numpy as np
+
+from xlbridge.analyses.classes.public import HIGH, LOW
+from xlbridge.analyses.kansei.impressions import Impression
+from xlbridge.analyses.kansei.model import Model
+from xlbridge.analyses.kansei.study import Adjective
+from xlbridge.analyses.kansei.tables import term_labels
+from xlbridge.analyses.profile.public import profile_lines
+from xlbridge.core.arrays import text_column
+from xlbridge.core.messages import say
+from xlbridge.core.text import shortened
+from xlbridge.report import palette
+from xlbridge.report.formats import FIGURE
+from xlbridge.report.model import Block, Chart, Field, Scatter, Series
+
+_MOST_BARS = 16
+
+
+def largest_effects(adjectives: Sequence[Adjective]) -> list[Block]:
+    """The clear effects of all adjectives. Each adjective's largest comes before any other's second."""
+    ranked = [
+        (place, -effect.points, f"{shortened(adjective.name, 26)}: {shortened(effect.attribute.name, 20)}")
+        for adjective in adjectives
+        for place, effect in enumerate(sorted(adjective.clear_effects, key=lambda effect: -effect.points))
+    ]
+    if not (shown := sorted(sorted(ranked)[:_MOST_BARS], key=lambda each: each[1])):
+        return []
+    labels = Field(say("Adjective: attribute"), text_column([label for _, _, label in shown]))
+    points = Field(say("Points"), np.array([-each for _, each, _ in shown]), FIGURE)
+    title = say("The clear effects") if len(shown) == len(ranked) else say("The largest clear effects")
+    series, top = [Series(points, palette.HIGH, None)], ceil(points.values.max() * 2) / 2
+    return [
+        Chart(
+            "bars",
+            title,
+            labels,
+            series,
+            labels.header,
+            say("Points from its lowest value to its highest"),
+            "0.0",
+            (0, top),
+        )
+    ]
+
+
+def clear_scores(model: Model) -> list[Block]:
+    """The values of the attributes with a clear effect. An amount shows as its least and its most."""
+    coding, values, bars = model.coding, term_labels(model.coding)["value"], []
+    for effect in sorted(model.clear_effects, key=lambda effect: -effect.points):
+        at = [each.name for each in coding.attributes].index(effect.attribute.name)
+        if effect.slope is None:
+            terms = np.flatnonzero((coding.owners == at) & model.is_seen)
+            own = [(f"{effect.attribute.name} = {values[term]}", model.weights[term]) for term in terms]
+        else:
+            amounts = model.designs[:, at]
+            ends = model.designs[[amounts.argmin(), amounts.argmax()]]
+            own = [(coding.setting(at, end), effect.slope * (end[at] - amounts.mean())) for end in ends]
+        own.sort(key=lambda bar: -bar[1])
+        bars += own if len(own) <= _MOST_BARS // 2 else own[: _MOST_BARS // 4] + own[-_MOST_BARS // 4 :]
+    if not (bars := bars[:_MOST_BARS]):
+        return []
+    labels = Field(say("Value"), text_column([shortened(label, 50) for label, _ in bars]))
+    scores, impression = np.array([score for _, score in bars]), model.impression
+    lowers = Field(shortened(impression.towards(LOW), 40), np.where(scores < 0, scores, np.nan), FIGURE)
+    raises = Field(shortened(impression.towards(HIGH), 40), np.where(scores >= 0, scores, np.nan), FIGURE)
+    series = [Series(lowers, palette.LOW), Series(raises, palette.HIGH)]
+    return [
+        Chart("bars", say("The clear effects on the mean rating"), labels, series, say("Value"), say("Points"), "0.0")
+    ]
+
+
+def profile(title: str, models: Sequence[Model], predicted: Field) -> Scatter:
+    """A design's predictions beside the average sample, with each pair's words on either side."""
+    impressions = [model.impression for model in models]
+    average = Field(say("Average sample"), np.array([model.means.mean() for model in models]), FIGURE)
+    limits = impressions[0].limits if impressions[0].has_scale else (-3, 3)
+    pairs = [_pair(each, impressions) for each in impressions]
+    return profile_lines(title, [each.name for each in impressions], pairs, [predicted, average], limits)
+
+
+def _pair(impression: Impression, impressions: Sequence[Impression]) -> tuple[str, str] | None:
+    is_shared = sum(each.poles == impression.poles for each in impressions) > 1
+    return None if is_shared else impression.poles

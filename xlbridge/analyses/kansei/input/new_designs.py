@@ -1,0 +1,104 @@
+"""The designs to predict, in the terms of the study's own design table."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from xlbridge.analyses.kansei.declaration import PREDICT
+from xlbridge.analyses.shared.attributes import MISSING, Attribute, amounts_of
+from xlbridge.analyses.shared.reader import Reader
+from xlbridge.core.arrays import Array
+from xlbridge.core.messages import Setting, say, say_later
+from xlbridge.core.text import listed, quoted
+from xlbridge.tables.categories import as_number, categorise, value_key
+from xlbridge.tables.cells import EMPTY
+from xlbridge.tables.column import Column
+from xlbridge.tables.labels import Labels
+from xlbridge.tables.overrides import matching
+from xlbridge.tables.reading import LEFT_OUT
+from xlbridge.tables.schema import Clues, Schema
+from xlbridge.tables.table import Table
+
+MOST_DESIGNS = 10_000
+_SCHEMA = Schema("cases", say("designs to predict"), ("sample",), "new design")
+
+
+@dataclass(frozen=True, eq=False)
+class NewDesigns:
+    """`columns` has one for each of the study's attributes."""
+
+    names: list[str]
+    columns: list[Column]
+
+    def settings(self, attributes: Sequence[Attribute]) -> Array:
+        """A row a design, as a `Coding` of these attributes has them."""
+        return np.array(list(map(_settings, self.columns, attributes)), float).T
+
+
+def read(reader: Reader, attributes: Sequence[Attribute], key: Column | None) -> NewDesigns | None:
+    """`key` is the design table's column of names."""
+    if (table := reader.second(PREDICT, _SCHEMA, Clues())) is None:
+        return None
+    if not 0 < len(table.rows) <= MOST_DESIGNS:
+        problem = say("the table to predict has {n:,} rows under its headers", n=len(table.rows))
+        raise table.origin.error(problem, say("give 1 to {most:,} designs, with a row each", most=MOST_DESIGNS))
+    columns = [_column(table, attribute) for attribute in attributes]
+    candidates = [*table.with_role("sample"), *(matching(table, key.name) if key and key.name else [])]
+    named = next((column for column in candidates if column not in columns), None)
+    if named:
+        names = named.distinct_labels()
+    elif len(set(table.margin_texts) - {""}) == len(table.rows):
+        names = table.margin_texts
+    else:
+        names = Labels.numbered(len(table.rows)).names
+    found = NewDesigns(names, columns)
+    found.settings(attributes)  # so that a preview names a bad cell too
+    unused = [column for column in table.data if column not in (*columns, named)]
+    reader.amend(table.dropping(unused, say("no attribute of the design table")))
+    return found
+
+
+def _column(table: Table, attribute: Attribute) -> Column:
+    found = [column for column in table.columns if column.heading == attribute.name] or matching(table, attribute.name)
+    found = [column for column in found if table.role(column) != LEFT_OUT]
+    if len(found) != 1:
+        problem = say("the designs to predict need one column headed {name}", name=quoted(attribute.name))
+        raise table.origin.error(problem, say("give them the design table's headers"))
+    return found[0]
+
+
+def _settings(column: Column, attribute: Attribute) -> Array:
+    if attribute.amounts is None and attribute.spans is None:
+        return _places(column, attribute)
+    amounts = amounts_of(column, attribute.unit)
+    if attribute.amounts is not None or MISSING not in attribute.values:
+        problem = say_later("{cell} gives no amount of {name}", name=quoted(attribute.name))
+        column.refuse(np.isnan(amounts), problem, say("fill it in"))
+    if attribute.amounts is not None:
+        return amounts
+    assert attribute.spans is not None
+    lows, highs = attribute.spans[: len(attribute.values) - (MISSING in attribute.values)].T
+    problem = say_later(
+        "{cell} holds {value}, which is in none of the intervals of {name}", name=quoted(attribute.name)
+    )
+    remedy = say("give {setting} to fit a slope", setting=Setting("slopes", attribute.name))
+    column.refuse((amounts < lows[0]) | (amounts > highs[-1]), problem, remedy)
+    return np.where(np.isnan(amounts), len(lows), np.searchsorted((highs[:-1] + lows[1:]) / 2, amounts))
+
+
+def _places(column: Column, attribute: Attribute) -> Array:
+    known = {value_key(value): at for at, value in enumerate(attribute.values)}
+    known |= {value: at for at, value in enumerate(attribute.values)}
+    codes, spellings = categorise(column, MISSING)
+    places = np.array([known.get(seen[0], known.get(value_key(seen[0]), -1)) for seen in spellings])[codes]
+    name, values = quoted(attribute.name), listed(list(map(quoted, attribute.values)), 12, "or")
+    remedies = [say("give {values}", values=values)]
+    problem = say_later("{cell} gives no value of {name}", name=name)
+    column.refuse((places < 0) & (column.cells.kinds == EMPTY), problem, *remedies)
+    if attribute.unit or all(map(as_number, attribute.values)):
+        remedies.append(say("give {setting} if it is an amount", setting=Setting("slopes", attribute.name)))
+    column.refuse(
+        places < 0, say_later("{cell} holds {value}, which no rated sample has as its {name}", name=name), *remedies
+    )
+    return places

@@ -1,0 +1,1 @@
+"""The sheets of a Kansei study, a module for each kind."""

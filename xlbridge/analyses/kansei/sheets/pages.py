@@ -1,0 +1,110 @@
+"""The page of one adjective: its finding, a chart, its category scores and its widest rules."""
+
+import re
+
+import numpy as np
+
+from xlbridge.analyses.classes.public import HIGH, LOW
+from xlbridge.analyses.kansei import charts, findings
+from xlbridge.analyses.kansei.model import Model
+from xlbridge.analyses.kansei.result import KanseiResult
+from xlbridge.analyses.kansei.tables import quantified
+from xlbridge.analyses.rules import public as rules
+from xlbridge.core.arrays import Array, Columns
+from xlbridge.core.messages import say, sentences
+from xlbridge.core.text import one_line
+from xlbridge.report.formats import COUNT, FIGURE, P_VALUE, flag, in_own_units
+from xlbridge.report.frame import Topic
+from xlbridge.report.model import Block, Chart, EndOfPrint, Field, Table, Text
+
+_NOT_IN_NAMES = re.compile(r"[\x00-\x1f\[\]:*?/\\']+")
+_MOST_A_CLASS = 2  # of rules and of pairs; the other sheets and tables have all
+
+
+def topic(result: KanseiResult, number: int) -> Topic:
+    """One chart is printed: that of the clear effects, or else that of the rules."""
+    adjective = result.adjectives[number]
+    outcome, impression, model = adjective.outcome, adjective.impression, adjective.model
+
+    def leading(columns: Columns) -> Columns:
+        rows = [at for each in outcome.order for at in np.flatnonzero(columns["class"] == each)[:_MOST_A_CLASS]]
+        labelled = result.labelled(number, {name: values[rows] for name, values in columns.items()})
+        return {name: values for name, values in labelled.items() if name != "adjective"}
+
+    words = impression.towards(HIGH), impression.towards(LOW)
+    of_scores = rules.score_chart(outcome, adjective.place_of(HIGH), adjective.place_of(LOW), words)
+    of_effects = charts.clear_scores(model) if model else []
+    of_rules = rules.widest_rules(leading(rules.best_rules(outcome)), result.choices)
+    of_means = _quantification(model) if model else []
+    has_advice = findings.has_advice(adjective)
+    body = [*(of_effects or of_scores), *(of_rules + of_means if has_advice else of_means + of_rules), EndOfPrint()]
+    terms = rules.rule_terms(result.choices) | (score_terms() | _attribute_terms() | fit_terms() if model else {})
+    if of_effects and any(isinstance(block, Chart) for block in of_scores):
+        body += of_scores
+    if has_advice or not result.choices.shuffles:
+        body += rules.pairs_section(say("The leading pairs of values"), leading(rules.pairs(outcome)))
+        terms |= rules.score_terms() | rules.reach_terms()
+    finding = [
+        rules.shortfall([outcome]),
+        findings.of_adjective(adjective),
+        findings.on_ridge([model] if model else []),
+    ]
+    name = f"{number + 1} {_NOT_IN_NAMES.sub(' ', adjective.name)[:22]}".rstrip()
+    return Topic(name, one_line(adjective.name), sentences(finding), body, terms, findings.own_notes(adjective))
+
+
+def _quantification(model: Model) -> list[Block]:
+    found = quantified(model)
+    order = np.lexsort((-found["range"], ~found["clear"]))
+    found = {name: values[order] for name, values in found.items()}
+    values = found["attribute"] + np.where(found["is_slope"], ", ", " = ").astype(object) + found["value"]
+    group = say("Attribute")
+    fields = [
+        Field(say("Value"), values),
+        Field(say("Samples"), found["n"], COUNT),
+        Field(say("Category score"), found["score"], score_format(found["score"][found["is_slope"]]), key=True),
+        Field(say("Range"), found["range"], FIGURE, group),
+        Field(say("Partial r"), found["partial_correlation"], FIGURE, group),
+        Field(say("p-value"), found["p_value"], P_VALUE, group),
+        flag(say("Clear"), found["clear"], group, say("no")),
+    ]
+    heading = Text(say("What moves the mean rating (Quantification I)"), "heading")
+    return [heading, Text(findings.of_fit(model)), Table(fields)]
+
+
+def score_format(slopes: Array) -> str:
+    """A slope for each millimetre or gram needs more decimals than a category score."""
+    steepest = np.nanmax(np.abs(np.atleast_2d(slopes.T)), axis=0, initial=0)
+    return in_own_units(steepest) if ((steepest > 0) & (steepest < 0.1)).any() else FIGURE
+
+
+def score_terms() -> dict[str, str]:
+    return {
+        say("Category score"): say(
+            "The points that a value adds to the mean rating, with the other attributes held equal. An amount has a "
+            "slope instead: the points for each unit more."
+        ),
+        say("Clear"): say(
+            "The effect would hold with other samples and other raters, allowing for all the attributes and "
+            "adjectives that were tried. Only clear effects are charted."
+        ),
+    }
+
+
+def _attribute_terms() -> dict[str, str]:
+    return {
+        say("Range"): say("The span of an attribute's category scores: the most that it can move the rating."),
+        say("Partial r"): say(
+            "How closely the rating follows the attribute, given the others, from 0 to 1. The p-value beside it "
+            "(an F test) is how easily chance would do as much."
+        ),
+    }
+
+
+def fit_terms() -> dict[str, str]:
+    return {
+        say("R²"): say(
+            "1 is a perfect prediction, and 0 or less is no better than the average rating. Trust the figure for "
+            "left-out samples: many attributes fit a few samples well even if the ratings are noise."
+        )
+    }
