@@ -234,10 +234,13 @@ Block: TypeAlias = EndOfPrint | Text | Legend | Facts | Terms | Table | Chart | 
 
 @dataclass(frozen=True)
 class Sheet:
-    """One that `is_input` bears no mark, so that an analysis can read it."""
+    """One that `is_input` bears no mark, so that an analysis can read it.
+
+    One that `prints` as a page is shrunk further than others to fit on one. An appendix is cut off after one.
+    """
 
     name: str
     title: str
     blocks: Sequence[Block]
     is_input: bool = False
-    prints_one_page: bool = False
+    prints: Literal["pages", "page", "appendix"] = "pages"

@@ -15,6 +15,7 @@ from openpyxl.drawing.line import LineProperties
 from openpyxl.worksheet.worksheet import Worksheet
 
 from xlbridge.core.arrays import plain_values
+from xlbridge.core.text import display_width
 from xlbridge.report import palette
 from xlbridge.report.blocks import Chart, Field
 from xlbridge.report.chart_parts import UPRIGHT, heading, lettering, numbers_at, place, texts_at
@@ -22,8 +23,11 @@ from xlbridge.report.styles import storable
 
 
 def chart_rows(chart: Chart) -> int:
-    """How many rows of the sheet the chart covers."""
-    return 6 + max(ceil(chart.size * 0.62), 4) if chart.kind == "bars" else 12
+    """How many rows of the sheet the chart covers. CJK labels stand taller, and Calc drops those that touch."""
+    if chart.kind != "bars":
+        return 12
+    labels = "".join(map(str, chart.categories.values[: chart.size]))
+    return 6 + max(ceil(chart.size * (0.62 if display_width(labels) == len(labels) else 0.85)), 4)
 
 
 def add_chart(sheet: Worksheet, chart: Chart, places: Mapping[Field, tuple[int, int]], rows: range, width: int) -> None:

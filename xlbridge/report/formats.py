@@ -12,6 +12,7 @@ from xlbridge.report.blocks import Field, Gradient, Legend, Shade
 
 COUNT = "#,##0"
 CODE = "0"  # a number that names something, such as a class
+CLASS = '"C"0'  # where a bare number could be taken for a rating
 SHARE = "0%"
 FIGURE = "0.00"
 FINE = "0.000"
@@ -77,6 +78,8 @@ def shown(number: float, format: str) -> str:
         return f"{number:.10g}"
     if format == P_VALUE:
         return "<0.001" if number < 0.001 else f"{number:.3f}"
+    if format == CLASS:
+        return f"C{number:.0f}"
     number *= 1 + 1e-15  # a spreadsheet rounds a half away from zero
     decimals = re.search(r"\.(0+)", format)
     return (

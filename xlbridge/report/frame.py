@@ -65,7 +65,7 @@ def as_appendix(sheet: Sheet) -> Sheet:
     is_cut = [isinstance(block, Table) and block.printed < len(block) for block in rest]
     blocks = [block for block, says_so in zip(rest, [*is_cut[1:], False], strict=True) if not says_so]
     aside = Text(say("At most one page of this sheet is printed; reset the print area and scaling for all."), "aside")
-    return replace(sheet, blocks=[finding, aside, *blocks], prints_one_page=True)
+    return replace(sheet, blocks=[finding, aside, *blocks], prints="appendix")
 
 
 def _at_the_foot(has_key: bool, notes: int) -> str:

@@ -16,6 +16,7 @@ _WIDEST_PORTRAIT = 125
 _A4 = (595, 842)  # in points, as are the margins
 _SIDE, _TOP, _BOTTOM = 36, 36, 50
 _SQUEEZED = 1.25  # so many pages are shrunk to one, rather than leave a few lines to the second
+_MOST_SQUEEZED = 1.6
 _FULL, _OVERFULL = 0.97, 1.1  # of a page; Calc makes columns wider than Excel, and so shrinks more onto one
 _TALLEST_UNCUT_TABLE = 0.4  # of a page
 
@@ -35,9 +36,11 @@ class Passage:
 
 
 def set_up(
-    sheet: Worksheet, widths: Sequence[float], is_tall: bool, passages: Sequence[Passage], end: int, only_first: bool
+    sheet: Worksheet, widths: Sequence[float], is_tall: bool, passages: Sequence[Passage], end: int, prints: str
 ) -> None:
-    """`end` is the last row to print. With `only_first`, the print stops sooner if a page is full."""
+    """`end` is the last row to print. `prints` is as for a `Sheet`."""
+    height = sum(passage.height for passage in passages)
+    is_tall |= prints == "page" and height > sum(widths) * POINTS_PER_WIDTH
     is_landscape = sum(widths) > _WIDEST_PORTRAIT and not is_tall
     sheet.sheet_properties.pageSetUpPr = PageSetupProperties(fitToPage=True)
     sheet.page_setup.orientation = "landscape" if is_landscape else "portrait"
@@ -51,9 +54,9 @@ def set_up(
     shrunk = max(sum(widths) * POINTS_PER_WIDTH / (across - 2 * _SIDE), 1)
     page = (down - _TOP - _BOTTOM) * shrunk
     gaps = [passage.unprinted for passage in passages if passage.unprinted]
-    is_one_page = not gaps and sum(passage.height for passage in passages) <= page * _SQUEEZED
-    if only_first and not is_one_page:
-        gaps, is_one_page, end = [], True, _end_of_first_page(page, passages, end)
+    is_one_page = not gaps and height <= page * (_MOST_SQUEEZED if prints == "page" else _SQUEEZED)
+    if prints == "appendix" and not is_one_page:
+        gaps, is_one_page, end = [], True, _end_of_first_page(page * _SQUEEZED, passages, end)
     sheet.page_setup.fitToHeight = int(is_one_page)
     if not is_one_page:
         sheet.row_breaks.brk = [Break(id=top - 1) for top in _page_tops(page, passages)]

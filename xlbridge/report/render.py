@@ -65,7 +65,7 @@ class Page:
         self._charts: list[tuple[Chart | Scatter, range]] = []
         self._passages, self._is_passage_full = [Passage(1)], False
         self._end_of_print: tuple[int, int] | None = None  # the last row and how many passages lie above it
-        self._is_tall, self._prints_one_page = False, sheet.prints_one_page
+        self._is_tall, self._prints = False, sheet.prints
         self._title(sheet.title, marked)
         for block in sheet.blocks:
             self._draw(block)
@@ -126,9 +126,7 @@ class Page:
         add_validation(self._pen, self.bodies, self._row)
         self._canvas.sheet_view.showGridLines = False
         end, printed = self._end_of_print or (self._row - 1, len(self._passages))
-        page_setup.set_up(
-            self._canvas, self._widths, self._is_tall, self._passages[:printed], end, self._prints_one_page
-        )
+        page_setup.set_up(self._canvas, self._widths, self._is_tall, self._passages[:printed], end, self._prints)
 
     def _advance(self, height: float) -> None:
         self._canvas.row_dimensions[self._row].height = height = min(round(height, 1), layout.TALLEST_ROW)

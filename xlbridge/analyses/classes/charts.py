@@ -44,18 +44,19 @@ def distributions(verdict: Verdict) -> Chart:
     bars = [*left, *(Series(centre, colour, name) for name, colour in zip(names, colours, strict=True)), *right]
     samples = Field(
         say("Sample"),
-        text_column([f"{shortened(verdict.panel.samples[at], 32)} ({verdict.classes[at]})" for at in order]),
+        text_column(
+            [
+                say(
+                    "{sample} (class {number})",
+                    sample=shortened(verdict.panel.samples[at], 32),
+                    number=verdict.classes[at],
+                )
+                for at in order
+            ]
+        ),
     )
     return Chart(
-        "bars",
-        _titled(title, verdict),
-        samples,
-        bars,
-        say("Sample (class)"),
-        say("Share of ratings"),
-        _UNSIGNED,
-        (-1, 1),
-        0.25,
+        "bars", _titled(title, verdict), samples, bars, say("Sample"), say("Share of ratings"), _UNSIGNED, (-1, 1), 0.25
     )
 
 

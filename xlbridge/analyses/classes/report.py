@@ -21,6 +21,7 @@ from xlbridge.report.frame import Topic, result_sheets
 from xlbridge.report.model import Block, Field, Legend, Report, Shade, Table, Text
 from xlbridge.report.text import lines
 from xlbridge.tables.cells import factorise, label_key
+from xlbridge.tables.scale import Scale
 
 _SHADES = {
     LOW: formats.LOW,
@@ -64,7 +65,14 @@ def _classes(result: ClassesResult) -> Topic:
         *_evidence(result),
         *_decision(result),
         *(
-            Field(name, sweep[name], CODE, swept, _SHADES, key=Fraction(name) == result.rule.value)
+            Field(
+                name,
+                sweep[name],
+                _class_format(result.rule.scale),
+                swept,
+                _SHADES,
+                key=Fraction(name) == result.rule.value,
+            )
             for name in method.sweep
         ),
     ]
@@ -82,7 +90,7 @@ def _decision(result: ClassesResult) -> list[Field]:
     method, classes = result.rule.method, result.columns("classes")
     group = say("Decision at {parameter}", parameter=_parameter(result, method.name))
     return [
-        Field(say("Class"), classes["class"], CODE, group, _SHADES, key=True),
+        Field(say("Class"), classes["class"], _class_format(result.rule.scale), group, _SHADES, key=True),
         Field(say("Meaning"), _meanings(result), group=group),
         *([Field(say("Stability"), classes["stability"], SHARE, group)] if result.choices.resamples else []),
         Field(say("Threshold"), classes["threshold"], "0.0" if method is FREQUENCY else FIGURE, group),
@@ -126,10 +134,16 @@ def _meanings(result: ClassesResult) -> Array:
     return np.concatenate(list(map(of, result.verdicts)))
 
 
+def _class_format(scale: Scale) -> str:
+    """On a scale such as -3 to 3, the classes 0 to 3 would pass for ratings."""
+    return formats.CLASS if scale.low < 1 else CODE
+
+
 def _legend(verdicts: Sequence[Verdict]) -> Legend:
+    written = _class_format(verdicts[0].rule.scale)
     return Legend(
         [
-            (say("Class {number}: {meaning}", number=each, meaning=meaning), _SHADES[each])
+            (say("Class {number}: {meaning}", number=formats.shown(each, written), meaning=meaning), _SHADES[each])
             for each, meaning in findings.meanings(verdicts).items()
         ]
     )
@@ -266,7 +280,9 @@ def _overview(result: ClassesResult) -> Topic:
             poles and verdict.panel.adjective.startswith(poles[1]) and verdict.panel.adjective.endswith(poles[0])
         )
         header = "-".join(poles) if poles and is_flipped else verdict.panel.adjective
-        fields.append(Field(header, with_gaps(classes, classes == NO_CLASS), CODE, colours=_SHADES))
+        fields.append(
+            Field(header, with_gaps(classes, classes == NO_CLASS), _class_format(result.rule.scale), colours=_SHADES)
+        )
     terms: dict[str, str] = {
         say("Each cell"): say("The sample's class on that adjective. The sheet Classes has the ratings behind it.")
     }
@@ -278,7 +294,10 @@ def _overview(result: ClassesResult) -> Topic:
 def _segment_classes(result: ClassesResult, contrasts: Contrasts) -> list[Field]:
     names = contrasts.segments.names
     classes = result.columns("segments")["class"].reshape(len(names), -1)
-    return [Field(name, own, CODE, say("Class"), _SHADES) for name, own in zip(names, classes, strict=True)]
+    return [
+        Field(name, own, _class_format(result.rule.scale), say("Class"), _SHADES)
+        for name, own in zip(names, classes, strict=True)
+    ]
 
 
 def _comparison(result: ClassesResult) -> Topic:
@@ -292,10 +311,18 @@ def _comparison(result: ClassesResult) -> Topic:
         *labels,
         Field(say("Mean"), result.columns("classes")["mean"], FIGURE),
         *(
-            Field(method.title, comparison[name], CODE, say("Class by each method"), _SHADES)
+            Field(
+                method.title, comparison[name], _class_format(result.rule.scale), say("Class by each method"), _SHADES
+            )
             for name, method in METHODS.items()
         ),
-        Field(say("Means in thirds"), comparison["mean_thirds"], CODE, say("Class by each method"), _SHADES),
+        Field(
+            say("Means in thirds"),
+            comparison["mean_thirds"],
+            _class_format(result.rule.scale),
+            say("Class by each method"),
+            _SHADES,
+        ),
         Field(say("Agreement"), marks, colours=warning),
     ]
     terms: dict[str, str] = {

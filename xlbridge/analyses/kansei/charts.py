@@ -1,6 +1,7 @@
 """The charts of a Kansei study: the clear effects, and the predicted profile of a design."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from math import ceil
 
 import numpy as np
@@ -19,6 +20,7 @@ from xlbridge.report.formats import FIGURE
 from xlbridge.report.model import Block, Chart, Field, Scatter, Series
 
 _MOST_BARS = 16
+_TALLEST_PROFILE = 20
 
 
 def largest_effects(adjectives: Sequence[Adjective]) -> list[Block]:
@@ -80,7 +82,8 @@ def profile(title: str, models: Sequence[Model], predicted: Field) -> Scatter:
     average = Field(say("Average sample"), np.array([model.means.mean() for model in models]), FIGURE)
     limits = impressions[0].limits if impressions[0].has_scale else (-3, 3)
     pairs = [_pair(each, impressions) for each in impressions]
-    return profile_lines(title, [each.name for each in impressions], pairs, [predicted, average], limits)
+    chart = profile_lines(title, [each.name for each in impressions], pairs, [predicted, average], limits)
+    return replace(chart, rows=max(chart.rows, min(len(models) + 7, _TALLEST_PROFILE)))
 
 
 def _pair(impression: Impression, impressions: Sequence[Impression]) -> tuple[str, str] | None:

@@ -18,6 +18,7 @@ from xlbridge.core.messages import say, say_counted, sentences
 from xlbridge.core.text import listed, one_line, quoted, with_semicolons
 
 _MOST_ADVISED = 3
+_MOST_NAMING_UNDECIDED = 4
 
 
 def advice(adjective: Adjective, end: int) -> list[rules.Advice]:
@@ -142,10 +143,11 @@ def _difference(effect: Effect) -> str:
     )
 
 
-def own_notes(adjective: Adjective) -> list[str]:
+def own_notes(adjective: Adjective, names_undecided: bool = True) -> list[str]:
     """Notes on one adjective."""
     impression, said = adjective.impression, rules.outcome_notes(adjective.outcome)
-    if undecided := [quoted(impression.samples[at]) for at in np.flatnonzero(impression.classes == UNDECIDED)]:
+    undecided = [quoted(impression.samples[at]) for at in np.flatnonzero(impression.classes == UNDECIDED)]
+    if undecided and names_undecided:
         said.append(say("Undecided, and so left out of the rules: {samples}.", samples=listed(undecided)))
     if not adjective.outcome.induction.can_decide:
         said.append(
@@ -229,8 +231,8 @@ def _on_the_mixture(coding: Coding) -> list[str]:
         return []
     return [
         say(
-            "{attributes} add up to {total:.4g} in every sample, so keep that total. Each slope is for a unit that takes "
-            "the place of a unit of the average recipe.",
+            "{attributes} add up to {total:.4g} in every sample, so keep that total. Each slope is for a unit that "
+            "takes the place of a unit of the average recipe.",
             attributes=listed([quoted(coding.attributes[at].name) for at in coding.mixture], 12),
             total=coding.total,
         )
@@ -323,8 +325,15 @@ def _on_amounts(result: KanseiResult) -> list[str]:
 def _on_adjectives(adjectives: Sequence[Adjective]) -> list[str]:
     """Each note once, with the adjectives that it is about unless it is about all."""
     about: dict[str, list[str]] = {}
+    undecided = [int(np.count_nonzero(each.impression.classes == UNDECIDED)) for each in adjectives]
+    are_few = np.count_nonzero(undecided) <= _MOST_NAMING_UNDECIDED
+    if not are_few:
+        tally = say(
+            "{n:,} undecided cases were left out of the rules; each adjective's sheet names its own.", n=sum(undecided)
+        )
+        about[tally] = [quoted(each.name) for each in adjectives]
     for adjective in adjectives:
-        for note in own_notes(adjective):
+        for note in own_notes(adjective, are_few):
             about.setdefault(note, []).append(quoted(adjective.name))
     return [
         note

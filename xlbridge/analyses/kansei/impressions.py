@@ -63,7 +63,7 @@ def of_verdict(verdict: Verdict) -> Impression:
         found = verdict.sampled
         influence = np.zeros((len(verdict.means), found.influence.shape[1]), np.float32)
         influence[verdict.is_rated] = found.influence
-        return Sampled(influence, np.unique(panel.raters), found.freedom)
+        return Sampled(influence, np.unique(panel.raters) if panel.has_sittings else panel.raters, found.freedom)
 
     return Impression(
         panel.adjective,

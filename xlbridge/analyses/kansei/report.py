@@ -13,6 +13,7 @@ from xlbridge.analyses.kansei.study import Adjective
 from xlbridge.analyses.rules import public as rules
 from xlbridge.core.arrays import text_column
 from xlbridge.core.messages import say
+from xlbridge.core.text import listed
 from xlbridge.report.formats import FIGURE
 from xlbridge.report.frame import Topic, as_appendix, result_sheets
 from xlbridge.report.model import Block, EndOfPrint, Field, Report, Table, Text
@@ -43,7 +44,9 @@ def build(result: KanseiResult) -> Report:
         say("Kansei study"), subject, [*printed, about, *details], _settings(result), result.notes
     ).sheets
     appendices = [*sheets[-len(details) :], *result.classed.report().sheets]
-    return Report([*sheets[: -len(details)], *map(as_appendix, appendices)])
+    return Report(
+        [*(replace(sheet, prints="page") for sheet in sheets[: -len(details)]), *map(as_appendix, appendices)]
+    )
 
 
 def glance(result: KanseiResult) -> list[str]:
@@ -70,6 +73,7 @@ def _settings(result: KanseiResult) -> dict[str, str | None]:
     )
     return rules.settings(result.choices) | {
         say("Classes"): classes,
+        say("Left out"): listed(result.settings["exclude_raters"], 12),
         say("Factors"): say("{n} principal components, with varimax", n=factors.count) if factors else None,
         **result.how_read,
         say("Design"): result.design.source,

@@ -58,11 +58,13 @@ def _quantification(model: Model) -> list[Block]:
     order = np.lexsort((-found["range"], ~found["clear"]))
     found = {name: values[order] for name, values in found.items()}
     values = found["attribute"] + np.where(found["is_slope"], ", ", " = ").astype(object) + found["value"]
-    group = say("Attribute")
+    group, is_slope = say("Attribute"), found["is_slope"]
+    scores, slopes = (np.where(is_own, found["score"], np.nan) for is_own in (~is_slope, is_slope))
     fields = [
         Field(say("Value"), values),
         Field(say("Samples"), found["n"], COUNT),
-        Field(say("Category score"), found["score"], score_format(found["score"][found["is_slope"]]), key=True),
+        *([Field(say("Category score"), scores, FIGURE, key=True)] if not is_slope.all() else []),
+        *([Field(say("Slope"), slopes, slope_format(slopes), key=True)] if is_slope.any() else []),
         Field(say("Range"), found["range"], FIGURE, group),
         Field(say("Partial r"), found["partial_correlation"], FIGURE, group),
         Field(say("p-value"), found["p_value"], P_VALUE, group),
@@ -72,10 +74,9 @@ def _quantification(model: Model) -> list[Block]:
     return [heading, Text(findings.of_fit(model)), Table(fields)]
 
 
-def score_format(slopes: Array) -> str:
-    """A slope for each millimetre or gram needs more decimals than a category score."""
-    steepest = np.nanmax(np.abs(np.atleast_2d(slopes.T)), axis=0, initial=0)
-    return in_own_units(steepest) if ((steepest > 0) & (steepest < 0.1)).any() else FIGURE
+def slope_format(slopes: Array) -> str:
+    """A slope for each millimetre or gram needs more decimals than a category score. Each row is one attribute's."""
+    return in_own_units(np.fmax.reduce(np.abs(slopes).reshape(len(slopes), -1), axis=1))
 
 
 def score_terms() -> dict[str, str]:

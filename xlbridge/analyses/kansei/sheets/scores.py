@@ -1,5 +1,8 @@
 """The sheets of scores: of all adjectives in one table, of the segments side by side, and the factors' loadings."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+
 import numpy as np
 
 from xlbridge.analyses.classes.public import HIGH, LOW
@@ -14,9 +17,10 @@ from xlbridge.core.messages import say, sentences
 from xlbridge.report import formats
 from xlbridge.report.formats import FIGURE, P_VALUE
 from xlbridge.report.frame import Topic, section
-from xlbridge.report.model import Block, Field, Table, Text
+from xlbridge.report.model import Block, Field, Gradient, Table, Text
 
 _MOST_COLUMNS = 200
+_SEGMENT_COLUMNS = 12
 _MOST_RESPONSES = 10
 
 
@@ -29,9 +33,7 @@ def topics(result: KanseiResult) -> list[Topic]:
 def _all_scores(result: KanseiResult) -> Topic:
     coding, adjectives = result.coding, result.adjectives
     scores = np.array([scores_of(each.model, coding) for each in adjectives])
-    shape = pages.score_format(scores[:, coding.is_slope].T)
-    colours = None if coding.slopes else formats.around_zero(np.nan_to_num(scores))  # slopes have units of their own
-    columns = [Field(each.name, own, shape, colours=colours) for each, own in zip(adjectives, scores, strict=True)]
+    columns = [Field(each.name, own) for each, own in zip(adjectives, scores, strict=True)]
     clear = [{effect.attribute.name for effect in each.clear_effects} for each in adjectives]
     names = [attribute.name for attribute in coding.attributes]
     flags = [
@@ -39,7 +41,7 @@ def _all_scores(result: KanseiResult) -> Topic:
         for adjective, own in zip(adjectives, clear, strict=True)
     ]
     body: list[Block] = [
-        Table([*_labels(result), *columns], frozen=2),
+        *_tables(result, columns),
         Text(say("The effects that are clear; the other scores may be noise"), "heading"),
         Table([Field(say("Attribute"), text_column(names)), Field("", text_column([None] * len(names))), *flags]),
         *(_loadings(result, result.factors) if result.factors else []),
@@ -75,17 +77,15 @@ def _segments(result: KanseiResult, segmented: Segmented) -> Topic:
         Field(say("Adjusted p"), tests["p_adjusted"][rows], P_VALUE),
     ]
     scores: Array = np.array([[scores_of(model, coding) for model in models] for models in segmented.models])
-    colours = None if coding.slopes else formats.around_zero(np.nan_to_num(scores))
-    shape = pages.score_format(np.concatenate(scores)[:, coding.is_slope].T)
     columns = [
-        Field(segment, own[at], shape, adjective.name, colours)
+        Field(segment, own[at], group=adjective.name)
         for at, adjective in enumerate(result.adjectives)
         for segment, own in zip(segmented.segments.names, scores, strict=True)
     ]
     body = section(say("The clearest differences"), differences) if len(rows) else []
-    per_table = max(12 // len(scores), 1) * len(scores)
+    per_table = max(_SEGMENT_COLUMNS // len(scores), 1) * len(scores)
     for start in range(0, min(len(columns), _MOST_COLUMNS), per_table):
-        body += section(say("Each segment's category scores"), [*_labels(result), *columns[start : start + per_table]])
+        body += [Text(say("Each segment's scores"), "heading"), *_tables(result, columns[start : start + per_table])]
     terms: dict[str, str] = {
         say("Points more"): say(
             "How much more a segment's ratings rise than the other raters' do, where one value takes the place of "
@@ -95,6 +95,19 @@ def _segments(result: KanseiResult, segmented: Segmented) -> Topic:
     return Topic(say("Segment scores"), say("scores by segment"), findings.of_segments(segmented), body, terms)
 
 
-def _labels(result: KanseiResult) -> list[Field]:
-    labels = term_labels(result.coding)
-    return [Field(say("Attribute"), labels["attribute"]), Field(say("Value"), labels["value"])]
+def _tables(result: KanseiResult, columns: Sequence[Field]) -> list[Block]:
+    """The category scores as a heat map, and under them the slopes, which have units of their own."""
+    labels, is_slope = term_labels(result.coding), result.coding.is_slope
+    figures = np.array([column.values for column in columns]).T
+
+    def table(rows: Array, header: str, format: str, colours: Gradient | None) -> Table:
+        names = Field(say("Attribute"), labels["attribute"][rows]), Field(header, labels["value"][rows])
+        own = (replace(column, values=column.values[rows], format=format, colours=colours) for column in columns)
+        return Table([*names, *own])
+
+    tables: list[Block] = []
+    if not is_slope.all():
+        tables.append(table(~is_slope, say("Value"), FIGURE, formats.around_zero(np.nan_to_num(figures[~is_slope]))))
+    if is_slope.any():
+        tables.append(table(is_slope, say("Slope"), pages.slope_format(figures[is_slope]), None))
+    return tables

@@ -1,6 +1,7 @@
 """A sheet on which one picks a design, and plain formulas predict its profile."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -15,12 +16,12 @@ from xlbridge.report.formats import FIGURE, FINE
 from xlbridge.report.frame import Topic
 from xlbridge.report.model import Block, Choices, EndOfPrint, Field, Places, Table, Text
 
-_MOST_ADJECTIVES = 200
+_MOST_SCORES = 200_000
 _PICKS_A_ROW = 4
 
 
 def topics(result: KanseiResult) -> list[Topic]:
-    return [_topic(result)] if 0 < len(result.models) <= _MOST_ADJECTIVES else []
+    return [_topic(result)] if 0 < len(result.models) * len(result.coding.owners) <= _MOST_SCORES else []
 
 
 def _topic(result: KanseiResult) -> Topic:
@@ -29,12 +30,17 @@ def _topic(result: KanseiResult) -> Topic:
     starts = [result.target.designs if result.target else [], result.new_designs, coding.designs]
     design = next(each for each in starts if len(each))[0]
     picks = [_pick(coding, at, design) for at in range(len(coding.attributes))]
-    labels, chosen, scores = _workings(coding, models, picks, design)
+    labels, chosen = _workings(coding, picks, design)
+    scores = Field(say("Score"), np.concatenate([np.append(model.base, model.weights) for model in models]), FINE)
     predicted = _predicted(models, chosen, scores, design)
     plotted = Field(say("Your design"), predicted.values, FIGURE, formula=lambda at, row: at.cell(predicted, row))
-    names = Field(say("Adjective"), text_column([each.header for each in scores]))
+    names = Field(say("Adjective"), text_column([model.impression.name or say("Rating") for model in models]))
     averages = Field(say("Average sample"), np.array([model.means.mean() for model in models]), FIGURE)
     trust = Field(say("R², left out"), np.array([model.cv_r_squared for model in models]), FIGURE)
+    repeated = [
+        replace(names, values=np.repeat(names.values, len(chosen.values))),
+        *(replace(each, values=np.tile(each.values, len(models))) for each in labels),
+    ]
     body: list[Block] = [
         *(Table(picks[start : start + _PICKS_A_ROW]) for start in range(0, len(picks), _PICKS_A_ROW)),
         *(Text(each, "aside") for each in findings.on_ties(coding, models)),
@@ -42,7 +48,8 @@ def _topic(result: KanseiResult) -> Topic:
         charts.profile(say("The predicted profile"), models, plotted),
         EndOfPrint(),
         Text(say("The figures behind the formulas"), "heading"),
-        Table([*labels, chosen, *scores], is_whole=True),
+        Table([*labels, chosen], is_whole=True),
+        Table([*repeated, scores], is_whole=True),
     ]
     about = [
         say("Pick a value for each attribute in the yellow cells, and the predictions follow."),
@@ -65,9 +72,7 @@ def _pick(coding: Coding, at: int, design: Array) -> Field:
     return Field(header, coding.column(at, design[None]), accepts=choices)
 
 
-def _workings(
-    coding: Coding, models: Sequence[Model], picks: Sequence[Field], design: Array
-) -> tuple[list[Field], Field, list[Field]]:
+def _workings(coding: Coding, picks: Sequence[Field], design: Array) -> tuple[list[Field], Field]:
     """A row for the base, and one for each term. The base counts only if every pick is one of its choices."""
     names, values = term_labels(coding).values()
     labels = [
@@ -84,10 +89,7 @@ def _workings(
         return f"IF(EXACT({pick},{places.cell(labels[1], row)}),1,0)"
 
     chosen = Field(say("Chosen"), np.append(1, coding.terms(design[None])), formula=formula)
-    scores = [
-        Field(model.impression.name or say("Rating"), np.append(model.base, model.weights), FINE) for model in models
-    ]
-    return labels, chosen, scores
+    return labels, chosen
 
 
 def _check(places: Places, coding: Coding, picks: Sequence[Field], chosen: Field) -> str:
@@ -99,9 +101,11 @@ def _check(places: Places, coding: Coding, picks: Sequence[Field], chosen: Field
     return f"IF(SUM({ranges})={len(picks) - len(coding.slopes)},1,NA())"
 
 
-def _predicted(models: Sequence[Model], chosen: Field, scores: Sequence[Field], design: Array) -> Field:
+def _predicted(models: Sequence[Model], chosen: Field, scores: Field, design: Array) -> Field:
     def formula(places: Places, row: int) -> str:
-        total, impression = f"SUMPRODUCT({places.cells(chosen)},{places.cells(scores[row])})", models[row].impression
+        size, impression = len(chosen.values), models[row].impression
+        own = f"{places.cell(scores, row * size)}:{places.cell(scores, (row + 1) * size - 1)}"
+        total = f"SUMPRODUCT({places.cells(chosen)},{own})"
         low, high = impression.limits
         return f"MAX({low},MIN({high},{total}))" if impression.has_scale else total
 
