@@ -60,6 +60,7 @@ STUDIES = {
     "18 samples with no appeal": {"samples": 18, "appeal": 0},
     "14 samples (ridge)": {"samples": 14},
     "10 samples (ridge)": {"samples": 10},
+    "10 samples with a large appeal (ridge)": {"samples": 10, "appeal": 0.7},
     "10 samples with no appeal (ridge)": {"samples": 10, "appeal": 0},
 }
 

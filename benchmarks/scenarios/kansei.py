@@ -58,9 +58,73 @@ def effect(random, points, adjectives=1, raters=20, **panel):
     return [rated(random, truth, raters, **panel) for truth in truths], cars
 
 
-def analysed(study, seed):
+def amount(random, slope=0, peak=0, taste=0):
+    """The width runs from 160 to 200. With a `peak`, the middling widths rate highest."""
+    width = random.uniform(-1, 1, 36)
+    truth = random.normal(3, 0.3, 36) + slope * width + peak * (1 / 3 - width**2)
+    ratings = rated(random, truth, tastes=np.outer(width, random.normal(0, taste, 20)))
+    return [ratings], design(random, features=4) | {"Width": (180 + 20 * width).round(1)}
+
+
+def erratic_amount(random):
+    """The widths are skewed, and the widest samples vary most."""
+    width = random.lognormal(0, 0.8, 36)
+    truth = random.normal(3, 0.2 * (1 + width))
+    return [rated(random, truth)], design(random, features=2) | {"Width": width.round(2)}
+
+
+def recipes(random, slope=0):
+    parts = (4 * random.dirichlet([3, 3, 3, 1], 20)).round(2)
+    truth = random.normal(3, 0.25, 20) + slope * (parts[:, 0] - 1.2)
+    return [rated(random, truth)], dict(zip(["Orange", "Mango", "Banana", "Lemon"], parts.T, strict=True))
+
+
+def two_aims(random, second):
+    """A wide grille adds a point on the first adjective, and `second` points on the other."""
+    cars = design(random)
+    truths = random.normal(3, 0.3, (2, 36)) + np.outer([1, second], (cars["Grille"] == "wide") - 1 / 3)
+    return [rated(random, truth) for truth in truths], cars
+
+
+def factored(random, points=0):
+    """Two factors with three adjectives each."""
+    cars = design(random)
+    scores = random.normal(0, 0.5, (2, 36)) + np.outer([points, 0], (cars["Grille"] == "wide") - 1 / 3)
+    return [rated(random, 3 + scores[at % 2] + random.normal(0, 0.15, 36)) for at in range(6)], cars
+
+
+def segmented(random, sizes=(10, 10), points=0, appeal=0):
+    """All like a wide grille, and the first segment so many `points` more. Each segment has a leniency of its own."""
+    cars, segments = design(random), np.repeat(np.arange(len(sizes)), sizes)
+    is_wide = cars["Grille"] == "wide"
+    own = np.outer(is_wide, random.normal(0, 0.4, len(segments)) + points * (segments == 0))
+    own += (random.normal(0, appeal, (36, len(sizes))) + random.normal(0, 0.15, len(sizes)))[:, segments]
+    ratings = table(rated(random, 2.6 + 0.5 * is_wide, len(segments), 0.7, tastes=own))
+    long = ratings.melt("sample", var_name="rater", value_name="rating")
+    return long.assign(age=np.repeat([f"group {each}" for each in segments], 36)), cars
+
+
+def analysed(study, seed, **options):
     panels, cars = study(np.random.default_rng([seed, 13]))
-    return xlbridge.kansei_study(table(*panels), {"sample": names(len(panels[0]))} | cars, scale=5)
+    ratings = table(*panels) if isinstance(panels, list) else panels
+    return xlbridge.kansei_study(ratings, {"sample": names(len(next(iter(cars.values()))))} | cars, scale=5, **options)
+
+
+def says(pattern, **options):
+    return partial(_says, pattern, options)
+
+
+def _says(pattern, options, study, seed):
+    return bool(re.search(pattern, analysed(study, seed, **options).finding))
+
+
+def bends(study, seed):
+    return any("Fitted as categories" in note for note in analysed(study, seed).notes)
+
+
+def misses_the_slope(study, seed):
+    slope = analysed(study, seed, slopes="Width").slopes.iloc[0]
+    return not slope["low"] <= 0 <= slope["high"]
 
 
 def advises(study, seed):
@@ -101,6 +165,11 @@ CLAIM = "Use Y; or the rating depends on Y"
 NOTHING = partial(scenario, CLAIM, advises)
 FOUND = partial(scenario, CLAIM, advises_the_grille)
 
+SLOPED, BEST, BOTH = "The rating has a slope, or depends on Y", "The best design has Y", "word0,word1"
+FACTOR_ADVICE = "To look|depends on"
+SLOPE = partial(scenario, SLOPED, advises)
+DIFFERENTLY = partial(scenario, "The segments respond differently", says("respond differently", by="age"))
+
 SCENARIOS = [
     NOTHING("Noise", noise),
     NOTHING("Noise, with response styles", partial(noise, styles=True)),
@@ -129,6 +198,41 @@ SCENARIOS = [
     FOUND("The same, on 1 of 5 adjectives", partial(effect, points=1.5, adjectives=5), 0.9, quick_seeds=1),
     FOUND("The same, in 18 designs × 2 copies", partial(copies, designs=18, each=2, points=1.5, appeal=0.2), 0.7),
     FOUND("One value adds 0.8 points", partial(effect, points=0.8), 0.8),
+    NOTHING("Noise on 10 samples, with a ridge fit", partial(noise, designs=10)),
+    SLOPE("Noise, with an amount", amount),
+    SLOPE("Tastes for the amount that cancel", partial(amount, taste=0.8)),
+    SLOPE("A skewed amount whose largest samples are erratic", erratic_amount),
+    SLOPE("Noise on 20 recipes", recipes),
+    scenario(
+        SLOPED, says(r"Width has a slope of \+|use [^(]*Width"), "It spans 1.5 points", partial(amount, slope=0.75), 0.9
+    ),
+    scenario(
+        SLOPED, says(r"Orange has a slope of \+|use Orange"), "One part of 20 recipes", partial(recipes, slope=1), 0.7
+    ),
+    scenario("A slope's interval leaves out 0", misses_the_slope, "Tastes that cancel", partial(amount, taste=0.8)),
+    scenario("The rating turns within the range", bends, "It rises straight", partial(amount, slope=0.75)),
+    scenario("The rating turns within the range", bends, "It peaks in the middle", partial(amount, peak=1.5), 0.8),
+    scenario(BEST, says("predicted best", target="high"), "Noise", noise),
+    scenario(BEST, says("predicted best", target="high"), "Tastes that cancel", partial(tastes, raters=20)),
+    scenario(BEST, says("predicted best", target=BOTH), "Two aims that cancel", partial(two_aims, second=-1)),
+    scenario(
+        BEST, says(r"best has (?!Grille = wide\.)", target=BOTH), "Y is not what matters", partial(two_aims, second=1)
+    ),
+    scenario(
+        BEST,
+        says(r"best has [^.]*Width = [\d.]+(?![\d.]* to)", target="high"),
+        "Y is an end of an amount that peaks in the middle",
+        partial(amount, slope=0.4, peak=1.5),
+    ),
+    scenario(
+        BEST, says("best has Grille = wide", target=BOTH), "It serves both aims", partial(two_aims, second=1), 0.95
+    ),
+    scenario(CLAIM, says(FACTOR_ADVICE, factors=2), "Two factors of noise", factored, quick_seeds=2),
+    scenario(CLAIM, says("Grille", factors=2), "One value moves a factor", partial(factored, points=1.5), 0.9, 2),
+    DIFFERENTLY("They have the same tastes", segmented),
+    DIFFERENTLY("The same, with 4, 8 and 18 raters", partial(segmented, sizes=(4, 8, 18))),
+    DIFFERENTLY("Each likes other samples, for no attribute", partial(segmented, appeal=0.3)),
+    DIFFERENTLY("One of 2 × 20 likes a value a point more", partial(segmented, sizes=(20, 20), points=1), 0.8),
     scenario("The attributes explain N%", explains, "Noise on 14 samples", partial(noise, designs=14)),
     scenario("The attributes explain N%", explains, "Tastes that cancel", partial(tastes, raters=20)),
     scenario("The attributes explain N%", explains, "One value adds 1.5 points", partial(effect, points=1.5), 0.9),

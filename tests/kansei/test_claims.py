@@ -11,12 +11,12 @@ from benchmarks.panels import design, names, rated, table
 from tests.kansei.test_study import DESIGN, MIXED
 from xlbridge import kansei_study
 from xlbridge.analyses.kansei.maths import contrasts
-from xlbridge.analyses.rules.maths.quantification import left_out_r_squared, quantify
+from xlbridge.analyses.kansei.maths.ridge import Ridge
+from xlbridge.analyses.rules.maths.quantification import quantify
 from xlbridge.report.model import Chart, Text
 
 
-def brute_force(codes, ratings):
-    dummies = np.concatenate([line == np.arange(line.max() + 1)[:, None] for line in codes]).T.astype(float)
+def brute_force(dummies, ratings):
     predicted = np.zeros(len(ratings))
     for fitted, (left_out,) in LeaveOneOut().split(dummies):
         centre, mean = dummies[fitted].mean(axis=0), ratings[fitted].mean()
@@ -43,7 +43,8 @@ def test_left_out_r_squared_equals_brute_force(samples, oddity):
     elif oddity == "confounded":
         codes[0] = codes[2] // 2
     ratings = random.normal(3, 0.5, samples) + 0.4 * codes[1]
-    assert left_out_r_squared(codes, ratings, quantify(codes, ratings)) == pytest.approx(brute_force(codes, ratings))
+    dummies = np.concatenate([line == np.arange(line.max() + 1)[:, None] for line in codes]).T.astype(float)
+    assert Ridge.least_squares(dummies, ratings).cv_r_squared == pytest.approx(brute_force(dummies, ratings))
 
 
 def test_the_tables_have_scikit_learns_left_out_r_squared():

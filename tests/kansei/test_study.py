@@ -1,5 +1,6 @@
 """A whole study: it must be decision classes, design rules and least squares, joined by the samples' names."""
 
+from itertools import pairwise
 from unittest.mock import Mock
 
 import numpy as np
@@ -57,7 +58,8 @@ def test_a_class_of_one_sample_does_not_take_over_the_chart():
     truth = np.where(DESIGN["Grille"] == "wide", 4.5, 3)
     truth[truth.argmin()] = 1
     result = kansei_study(rated(truth), DESIGN)
-    _, chart, aside, *_ = result.report().sheets[0].blocks
+    blocks = result.report().sheets[0].blocks
+    chart, aside = next(pair for pair in pairwise(blocks) if "in rules" in getattr(pair[0], "title", ""))
     assert result.summary["low"].tolist() == [1] and not chart.series[0].field.values.any()
     assert "fewer than 3 samples" in aside.text
 
@@ -141,7 +143,7 @@ def test_samples_in_one_table_only_are_named(method):
         (DESIGN.assign(sample=range(36)), {}, "no row for 'Car 01'"),
         (pd.concat([DESIGN, DESIGN[:1]], ignore_index=True), {}, "is in row 1 already"),
         (DESIGN[["sample"]], {}, "no attributes"),
-        (DESIGN.assign(mass=np.linspace(1, 2, 36)), {}, "'mass' is continuous"),
+        (DESIGN.assign(mass=[*np.linspace(1, 2, 35), "2 or so"]), {}, "'2 or so', which is not a number"),
         (DESIGN, {"shuffles": -1}, "--shuffles must be"),
     ],
 )
@@ -245,9 +247,13 @@ def test_a_study_in_which_no_sample_has_a_class(tmp_path):
 
 def test_the_button(tmp_path, monkeypatch):
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
-    book = openpyxl.load_workbook(actions.run("kansei1", [Range(rows(RATINGS)), Range(rows(DESIGN)), "", ""], []))
-    assert book.sheetnames[:4] == ["Kansei", "All rules", "Reducts", "Classes"]
+    tables = [Range(rows(RATINGS)), Range(rows(DESIGN))]
+    book = openpyxl.load_workbook(actions.run("kansei1", [*tables, "", "", "", None, "", "", ""], []))
+    assert book.sheetnames[:4] == ["Kansei", "Simulator", "Notes", "All rules"]
     assert book["Kansei"]["A2"].value.startswith("To move towards 5, use Grille = wide")
+    answers = [*tables, "5", "", "high", Range(rows(DESIGN[:2])), "no", "r3", ""]
+    book = openpyxl.load_workbook(actions.run("kansei1", answers, []))
+    assert book.sheetnames[1:3] == ["Best designs", "Predictions"] and book["Best designs"]["B5"].value == "wide"
 
 
 def test_an_empty_row_of_the_design_does_not_confound_every_attribute():

@@ -7,7 +7,11 @@ import numpy as np
 
 from xlbridge.analyses.kansei.coding import Coding
 from xlbridge.analyses.kansei.model import Model
+from xlbridge.analyses.rules.public import Quantification
 from xlbridge.analyses.shared.attributes import Attribute
+from xlbridge.core.arrays import Array
+
+_LEAST_F = 5  # a clear effect has far more
 
 
 def turning(coding: Coding, models: Sequence[Model]) -> list[int]:
@@ -20,7 +24,7 @@ def _turns(model: Model, at: int) -> bool:
     coding = model.coding
     amounts = coding.designs[:, at]
     offsets = amounts - amounts.mean()
-    if len(np.unique(amounts)) < 3:
+    if not _is_worth_a_test(model.fit, offsets**2):
         return False
     square = Attribute("", [""], np.zeros(len(amounts), np.intp), offsets**2)
     bent = replace(model, coding=Coding([*coding.attributes, square]))
@@ -28,3 +32,13 @@ def _turns(model: Model, at: int) -> bool:
         return False
     slope, bend = bent.weights[bent.coding.owners == at][0], bent.weights[-1]
     return bool(offsets.min() < -slope / (2 * bend) < offsets.max())
+
+
+def _is_worth_a_test(fit: Quantification, squares: Array) -> bool:
+    """The plain F ratio of one more term costs no new fit."""
+    centred = squares - squares.mean()
+    new = centred - fit.basis @ (centred @ fit.basis)
+    if new @ new <= 1e-12 * (squares @ squares):
+        return False
+    gain = (new @ fit.residuals) ** 2 / (new @ new)
+    return bool(gain * (fit.freedom - 1) > _LEAST_F * (fit.residuals @ fit.residuals - gain))

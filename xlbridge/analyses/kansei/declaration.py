@@ -75,6 +75,8 @@ KANSEI = Analysis(
                 TARGET,
                 PREDICT,
                 FACTORS,
+                ratings.EXCLUDE_RATERS,
+                ratings.BY,
             ),
         ),
     ),

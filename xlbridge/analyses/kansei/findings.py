@@ -44,7 +44,10 @@ def _headline(adjectives: Sequence[Adjective]) -> str:
     said = [*map(_brief_advice, advised), *map(_brief_effect, moved)][:_MOST_ADVISED]
     if not advised:
         return sentences([*said, _no_rule(adjectives)])
-    tally = say("Rules beat chance for {n:,} of the {total:,} adjectives.", n=len(advised), total=len(adjectives))
+    if adjectives[0].impression.has_scale:
+        tally = say("Rules beat chance for {n:,} of the {total:,} adjectives.", n=len(advised), total=len(adjectives))
+    else:
+        tally = say("Rules beat chance for {n:,} of the {total:,} factors.", n=len(advised), total=len(adjectives))
     return sentences([*said, tally])
 
 

@@ -1,7 +1,7 @@
 """The impression that a design should give, and the designs that are predicted to give it best."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -35,7 +35,7 @@ def aims_of(wanted: Sequence[str], impressions: Sequence[Impression], members: M
     aims: dict[int, Aim] = {}
     for name in wanted:
         aim = _aim(name, impressions, members)
-        if aims.setdefault(aim.number, aim) != aim:
+        if aims.setdefault(aim.number, aim).sign != aim.sign:
             problem = say(
                 "{--target} has both {one} and {other}, which are the two ends of one scale",
                 one=quoted(aims[aim.number].word),
@@ -56,6 +56,9 @@ def _aim(name: str, impressions: Sequence[Impression], members: Members) -> Aim:
         for sign in (1, -1)
         if loose_key(name) in map(loose_key, names(number, sign))
     ]
+    if len(found) == 1 and members:
+        factor = impressions[found[0].number].name
+        return replace(found[0], word=one_line(name if factor.lower() in name.lower() else f"{name} ({factor})"))
     if len(found) == 1:
         return found[0]
     if found:

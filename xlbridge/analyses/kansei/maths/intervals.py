@@ -11,6 +11,7 @@ from xlbridge.analyses.kansei.maths.ridge import Ridge
 from xlbridge.core.arrays import Z95, Array
 
 _TINY = 1e-12
+_MOST_DOUBT = 3  # chosen by simulation
 _STEPS = (np.arange(24) + 0.5) / 24
 
 
@@ -30,10 +31,10 @@ def of_least_squares(shares: Array, residuals: Array, errors: Errors, raters: Ra
         within = max(scatter - noise, 0) * (1 - np.mean(1 / sizes))
     by_unit = np.zeros((len(sizes), len(shares)))
     np.add.at(by_unit, errors.of, shares.T)
-    of_samples = appeal * (1 + (by_unit**2).sum(axis=0))
-    of_raters = raters.variances(shares)[0]
-    total = of_samples + within + of_raters
-    doubt = of_samples**2 / freedom + of_raters**2 / max(raters.freedom, 1)
+    reach, of_raters = 1 + (by_unit**2).sum(axis=0), raters.variances(shares)[0]
+    total = appeal * reach + within + of_raters
+    # Satterthwaite's degrees of freedom. An appeal cannot be below 0, so a small one is less in doubt than he has it.
+    doubt = (min(between, _MOST_DOUBT * appeal) * reach) ** 2 / freedom + of_raters**2 / max(raters.freedom, 1)
     return np.asarray(stdtrit((total**2 / doubt.clip(min=_TINY)).clip(min=1), 0.975) * np.sqrt(total))
 
 
@@ -43,7 +44,7 @@ def of_ridge(fit: Ridge, rows: Array, raters: Raters) -> Array:
     The samples say little of how large the weights and the appeal are, so it is averaged over both by their likelihood.
     """
     spread, size, squares = fit.centred.std(ddof=1) + _TINY, len(fit.ratings), fit.strengths**2
-    appeals, explained = (each.ravel() for each in np.meshgrid((spread * _STEPS) ** 2, (2 * spread * _STEPS) ** 2))
+    appeals, explained = (each.ravel() for each in np.meshgrid((spread * _STEPS**2) ** 2, (2 * spread * _STEPS) ** 2))
     priors, unexplained = explained * (size - 1) / squares.sum(), appeals + raters.noise[0]
 
     projected = fit.centred @ fit.left
