@@ -23,8 +23,8 @@ def turning(coding: Coding, models: Sequence[Model]) -> list[int]:
 def _turns(model: Model, at: int) -> bool:
     coding = model.coding
     amounts = coding.designs[:, at]
-    offsets = amounts - amounts.mean()
-    if not _is_worth_a_test(model.fit, offsets**2):
+    offsets = amounts - amounts[model.places].mean()
+    if not _is_worth_a_test(model.fit, offsets[model.places] ** 2):
         return False
     square = Attribute("", [""], np.zeros(len(amounts), np.intp), offsets**2)
     bent = replace(model, coding=Coding([*coding.attributes, square]))
