@@ -64,7 +64,7 @@ def test_commands_and_code_run_in_order(command, capfdbinary, page):
 def test_the_analyses_pages_have_the_same_headings():
     pages = [
         ROOT / "docs" / f"{name}.md"
-        for name in ("classes", "profiles", "rules", "ranking", "quantile", "prerequisites")
+        for name in ("classes", "profiles", "rules", "kansei", "ranking", "quantile", "prerequisites")
     ]
     first, *others = (re.findall(r"^## .*", page.read_text(encoding="utf-8"), re.MULTILINE) for page in pages)
     assert len(first) == 8 and others == [first] * len(others)

@@ -70,7 +70,7 @@ def test_units_change_only_the_slope():
         ([1.5, 2.5], {}, False),
         ([1.5, 2, 2.5, "none"], {}, False),
         ([1.5, 2, 2.5], {}, True),
-        ([10, 20, 25, 40, 60], {}, True),
+        ([10, 20, 25, 40], {}, True),
         ([1.5, 2, None, 2.5], {}, True),
         ([2, 4, 5], {"slopes": "Size"}, True),
         (range(36), {"slopes": "Size"}, True),
@@ -91,6 +91,15 @@ def test_a_peak_in_the_middle_is_not_fitted_by_a_slope():
     low, high = map(float, result.best_designs["Width"][0].split(" to "))
     assert low < 182 < high and result.predictions["prediction"].argmax() in (2, 3)
     assert study(ratings=ratings, slopes="Width").settings["slopes"] == ["Width"]
+
+
+def test_a_number_between_two_levels_takes_a_share_of_each():
+    cars = CARS[["sample"]].assign(Size=CARS["Grille"].map({"hidden": 10, "narrow": 20, "wide": 40}))
+    low, between, high = study(cars, predict={"Size": [20, 25, 40]}).predictions["prediction"][::2]
+    assert between == pytest.approx(0.75 * low + 0.25 * high)
+    for codes, new in ((cars, 50), (cars.replace({10: 1, 20: 2, 40: 4}), 3)):
+        with pytest.raises(InputError, match="--slopes Size if it is an amount"):
+            study(codes, predict={"Size": [new]})
 
 
 def test_the_cocktails_get_the_slopes_of_a_mixture(reference):

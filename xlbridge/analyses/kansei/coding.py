@@ -16,7 +16,10 @@ _OFF_THE_TOTAL = 0.02
 
 @dataclass(frozen=True, eq=False)
 class Coding:
-    """A design is a row of settings, one for each attribute: the place of its value, or its amount."""
+    """A design is a row of settings, one for each attribute: the place of its value, or its amount.
+
+    A place with a fraction lies between two values, and takes a share of each.
+    """
 
     attributes: list[Attribute]
 
@@ -57,7 +60,7 @@ class Coding:
         """A row a design and a column a term."""
         places = np.arange(len(self.owners)) - np.searchsorted(self.owners, self.owners)
         settings = designs[:, self.owners]
-        return np.where(self.is_slope, settings, settings == places)
+        return np.where(self.is_slope, settings, (1 - np.abs(settings - places)).clip(min=0))
 
     def standardised(self, terms: Array) -> Array:
         """The terms on one footing, so that a penalty treats them alike whatever their units.

@@ -12,7 +12,7 @@ from xlbridge.tables.detect.columns import FEW, are_serial
 from xlbridge.tables.table import Table
 from xlbridge.tables.units import unit_of, without_unit
 
-_FEWEST_DECIMALS, _FEWEST_WHOLE = 3, 5
+_FEWEST_DECIMALS, _FEWEST_WHOLE = 3, 4
 
 
 def distinct_numbers(column: Column) -> Array:

@@ -19,6 +19,7 @@ from xlbridge.tables.overrides import matching
 from xlbridge.tables.reading import LEFT_OUT
 from xlbridge.tables.schema import Clues, Schema
 from xlbridge.tables.table import Table
+from xlbridge.tables.units import without_unit
 
 MOST_DESIGNS = 10_000
 _SCHEMA = Schema("cases", say("designs to predict"), ("sample",), "new design")
@@ -92,6 +93,7 @@ def _places(column: Column, attribute: Attribute) -> Array:
     known |= {value: at for at, value in enumerate(attribute.values)}
     codes, spellings = categorise(column, MISSING)
     places = np.array([known.get(seen[0], known.get(value_key(seen[0]), -1)) for seen in spellings])[codes]
+    places = np.where(places < 0, _between_levels(column, attribute), places)
     name, values = quoted(attribute.name), listed(list(map(quoted, attribute.values)), 12, "or")
     remedies = [say("give {values}", values=values)]
     problem = say_later("{cell} gives no value of {name}", name=name)
@@ -102,3 +104,15 @@ def _places(column: Column, attribute: Attribute) -> Array:
         places < 0, say_later("{cell} holds {value}, which no rated sample has as its {name}", name=name), *remedies
     )
     return places
+
+
+def _between_levels(column: Column, attribute: Attribute) -> Array:
+    """Each number's place among levels such as 10, 20 and 30, or -1. Nothing lies between codes such as 1, 2 and 4."""
+    numbers = [as_number(value.removesuffix(attribute.unit).strip()) for value in attribute.values]
+    levels = np.array([float(number or "nan") for number in numbers])
+    steps = np.diff(levels)
+    are_codes = not attribute.unit and (levels % 1 == 0).all() and (steps == 1).any()
+    if are_codes or not len(steps) or not (steps > 0).all():
+        return np.full(len(column.cells), -1)
+    amounts = without_unit(column, attribute.unit).cells.numbers.astype(float)
+    return np.asarray(np.nan_to_num(np.interp(amounts, levels, np.arange(len(levels)), -1, -1), nan=-1))

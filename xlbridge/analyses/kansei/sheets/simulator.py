@@ -29,6 +29,7 @@ def _topic(result: KanseiResult) -> Topic:
     coding, models = result.coding, result.models
     starts = [result.target.designs if result.target else [], result.new_designs, coding.designs]
     design = next(each for each in starts if len(each))[0]
+    design = np.where(np.isin(np.arange(len(design)), coding.slopes), design, design.round())
     picks = [_pick(coding, at, design) for at in range(len(coding.attributes))]
     labels, chosen = _workings(coding, picks, design)
     scores = Field(say("Score"), np.concatenate([np.append(model.base, model.weights) for model in models]), FINE)
