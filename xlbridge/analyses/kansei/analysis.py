@@ -84,6 +84,6 @@ def kansei_study(
     study = Study(impressions_of(classed.verdicts), described)
     members = factor_scores.members(factored, list(map(of_verdict, classed.verdicts))) if factored else []
     wanted = options.get(declared.TARGET)
-    target = Target.of(study, aims_of(wanted, study.impressions, members), options[declared.TOP]) if wanted else None
+    aimed = Target.of(study, aims_of(wanted, study.impressions, members), options[declared.TOP]) if wanted else None
     segmented = Segmented(study, found.segments, as_rated_by) if found.segments else None
-    return KanseiResult(classed, study, choices_of(options), new_designs, target, factored, segmented)
+    return KanseiResult(classed, study, choices_of(options), new_designs, aimed, factored, segmented)

@@ -109,7 +109,7 @@ class Coding:
         """One attribute of some designs, as a user would write it."""
         if at in self.slopes:
             return designs[:, at]
-        return text_column(self.attributes[at].values)[designs[:, at].astype(int)]
+        return np.asarray(text_column(self.attributes[at].values)[designs[:, at].astype(int)])
 
     def setting(self, at: int, design: Array) -> str:
         (value,) = self.column(at, design[None])

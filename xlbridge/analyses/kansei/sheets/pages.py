@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from xlbridge.analyses.classes.public import HIGH, LOW
-from xlbridge.analyses.kansei import charts, findings
+from xlbridge.analyses.kansei import charts, findings, remarks
 from xlbridge.analyses.kansei.model import Model
 from xlbridge.analyses.kansei.result import KanseiResult
 from xlbridge.analyses.kansei.tables import quantified
@@ -50,7 +50,7 @@ def topic(result: KanseiResult, number: int) -> Topic:
         findings.on_ridge([model] if model else []),
     ]
     name = f"{number + 1} {_NOT_IN_NAMES.sub(' ', adjective.name)[:22]}".rstrip()
-    return Topic(name, one_line(adjective.name), sentences(finding), body, terms, findings.own_notes(adjective))
+    return Topic(name, one_line(adjective.name), sentences(finding), body, terms, remarks.own_notes(adjective))
 
 
 def _quantification(model: Model) -> list[Block]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from xlbridge.analyses.kansei import charts, findings
+from xlbridge.analyses.kansei import charts, remarks
 from xlbridge.analyses.kansei.coding import Coding
 from xlbridge.analyses.kansei.model import Model
 from xlbridge.analyses.kansei.result import KanseiResult
@@ -27,8 +27,7 @@ def topics(result: KanseiResult) -> list[Topic]:
 def _topic(result: KanseiResult) -> Topic:
     """It starts at the best design, or else at the first to predict, or else at the first sample."""
     coding, models = result.coding, result.models
-    starts = [result.target.designs if result.target else [], result.new_designs, coding.designs]
-    design = next(each for each in starts if len(each))[0]
+    design = result.target.designs[0] if result.target else np.vstack([result.new_designs, coding.designs])[0]
     design = np.where(np.isin(np.arange(len(design)), coding.slopes), design, design.round())
     picks = [_pick(coding, at, design) for at in range(len(coding.attributes))]
     labels, chosen = _workings(coding, picks, design)
@@ -44,7 +43,7 @@ def _topic(result: KanseiResult) -> Topic:
     ]
     body: list[Block] = [
         *(Table(picks[start : start + _PICKS_A_ROW]) for start in range(0, len(picks), _PICKS_A_ROW)),
-        *(Text(each, "aside") for each in findings.on_ties(coding, models)),
+        *(Text(each, "aside") for each in remarks.on_ties(coding, models)),
         Table([names, predicted, averages, trust]),
         charts.profile(say("The predicted profile"), models, plotted),
         EndOfPrint(),
