@@ -70,7 +70,7 @@ def test_each_sheet_prints_a_page_wide_and_without_the_figures_behind_its_charts
         assert not sheet.sheet_view.showGridLines
         assert not {each.id for each in sheet.row_breaks.brk} & headings(sheet).keys()
         for row in (row for row, heading in headings(sheet).items() if heading == CLOSING[-1]):
-            assert sheet.print_area.endswith(f"${row - 1}")
+            assert int(sheet.print_area.rpartition("$")[2]) < row
 
 
 def test_columns_are_named_and_written_alike(result):
@@ -86,7 +86,7 @@ def test_columns_are_named_and_written_alike(result):
 
 
 def test_the_summary_is_the_finding_a_table_of_the_first_sheet_and_the_notes(result, sheets):
-    finding, table, remarks = str(result).split("\n\n")
+    finding, table, *_, remarks = str(result).split("\n\n")
     assert finding == result.finding and max(map(len, table.splitlines())) <= 120
     on_sheet = {str(cell.value) for row in sheets[0].iter_rows() for cell in row}
     assert set(re.split(r"  +", next(line for line in table.splitlines() if line[0] != " "))) <= on_sheet

@@ -4,6 +4,7 @@ import numpy as np
 
 from xlbridge.analyses.kansei import charts, findings
 from xlbridge.analyses.kansei.result import KanseiResult
+from xlbridge.analyses.kansei.sheets import pages
 from xlbridge.analyses.kansei.tables import rated_as
 from xlbridge.analyses.kansei.targets import Target
 from xlbridge.core.arrays import text_column
@@ -26,7 +27,10 @@ def best_fields(result: KanseiResult) -> list[Field]:
     twins = rated_as(result, designs)
     return [
         Field(say("Rank"), np.arange(len(designs)) + 1, CODE),
-        *(Field(each.name, coding.column(at, designs)) for at, each in enumerate(coding.attributes)),
+        *(
+            Field(each.name, coding.column(at, designs), pages.amount_format(coding, at))
+            for at, each in enumerate(coding.attributes)
+        ),
         Field(say("Lead"), target.scores(designs), FIGURE, group, key=True),
         *(Field(each.impression.name or say("Rating"), each.predict(designs), FIGURE, group) for each in target.models),
         *([Field(say("Rated as"), twins)] if any(twins) else []),
@@ -62,8 +66,8 @@ def prediction_fields(result: KanseiResult) -> list[Field]:
         Field(say("Design"), found["sample"]),
         *([Field(say("Adjective"), found["adjective"])] if impression.name else []),
         Field(say("Prediction"), found["prediction"], FIGURE, colours=colours, key=True),
-        Field(say("Low"), found["low"], FIGURE, group),
-        Field(say("High"), found["high"], FIGURE, group),
+        Field(say("Lower"), found["low"], FIGURE, group),
+        Field(say("Upper"), found["high"], FIGURE, group),
         Field(say("R², left out"), trust, FIGURE),
         *([formats.flag(say("Outside"), found["outside"])] if found["outside"].any() else []),
     ]

@@ -6,6 +6,7 @@ import numpy as np
 
 from xlbridge.analyses.classes.public import HIGH, LOW
 from xlbridge.analyses.kansei import charts, findings, remarks
+from xlbridge.analyses.kansei.coding import Coding
 from xlbridge.analyses.kansei.model import Model
 from xlbridge.analyses.kansei.result import KanseiResult
 from xlbridge.analyses.kansei.tables import quantified
@@ -77,6 +78,13 @@ def _quantification(model: Model) -> list[Block]:
 def slope_format(slopes: Array) -> str:
     """A slope for each millimetre or gram needs more decimals than a category score. Each row is one attribute's."""
     return in_own_units(np.fmax.reduce(np.abs(slopes).reshape(len(slopes), -1), axis=1))
+
+
+def amount_format(coding: Coding, at: int) -> str:
+    """With the decimals that the samples' amounts have, so that a small one is not shown as 0."""
+    amounts = coding.levels(at)
+    decimals = next((each for each in range(6) if np.allclose(amounts.round(each), amounts, 1e-4, 0)), 6)
+    return f"0.{'0' * decimals}" if decimals else "0"
 
 
 def score_terms() -> dict[str, str]:

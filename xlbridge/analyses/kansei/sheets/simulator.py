@@ -9,6 +9,7 @@ from xlbridge.analyses.kansei import charts, remarks
 from xlbridge.analyses.kansei.coding import Coding
 from xlbridge.analyses.kansei.model import Model
 from xlbridge.analyses.kansei.result import KanseiResult
+from xlbridge.analyses.kansei.sheets import pages
 from xlbridge.analyses.kansei.tables import term_labels
 from xlbridge.core.arrays import Array, text_column
 from xlbridge.core.messages import say, sentences
@@ -31,7 +32,7 @@ def _topic(result: KanseiResult) -> Topic:
     design = np.where(np.isin(np.arange(len(design)), coding.slopes), design, design.round())
     picks = [_pick(coding, at, design) for at in range(len(coding.attributes))]
     labels, chosen = _workings(coding, picks, design)
-    scores = Field(say("Score"), np.concatenate([np.append(model.base, model.weights) for model in models]), FINE)
+    scores = Field(say("Points"), np.concatenate([np.append(model.base, model.weights) for model in models]), FINE)
     predicted = _predicted(models, chosen, scores, design)
     plotted = Field(say("Your design"), predicted.values, FIGURE, formula=lambda at, row: at.cell(predicted, row))
     names = Field(say("Adjective"), text_column([model.impression.name or say("Rating") for model in models]))
@@ -69,7 +70,9 @@ def _pick(coding: Coding, at: int, design: Array) -> Field:
     attribute, is_amount = coding.attributes[at], at in coding.slopes
     choices = Choices(coding.levels(at).tolist(), is_open=True) if is_amount else Choices(attribute.values)
     header = f"{attribute.name} ({attribute.unit})" if is_amount and attribute.unit else attribute.name
-    return Field(header, coding.column(at, design[None]), accepts=choices)
+    shown = pages.amount_format(coding, at)
+    shown += "####" if "." in shown else ".0###"  # for a typed number with more decimals
+    return Field(header, coding.column(at, design[None]), shown, accepts=choices)
 
 
 def _workings(coding: Coding, picks: Sequence[Field], design: Array) -> tuple[list[Field], Field]:
@@ -88,7 +91,7 @@ def _workings(coding: Coding, picks: Sequence[Field], design: Array) -> tuple[li
             return f"IF(ISNUMBER({pick}),{pick},NA())"
         return f"IF(EXACT({pick},{places.cell(labels[1], row)}),1,0)"
 
-    chosen = Field(say("Chosen"), np.append(1, coding.terms(design[None])), formula=formula)
+    chosen = Field(say("Chosen"), np.append(1, coding.terms(design[None])), FINE, formula=formula)
     return labels, chosen
 
 
