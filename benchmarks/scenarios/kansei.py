@@ -79,10 +79,10 @@ def recipes(random, slope=0):
     return [rated(random, truth)], dict(zip(["Orange", "Mango", "Banana", "Lemon"], parts.T, strict=True))
 
 
-def two_aims(random, second):
+def two_aims(random, second, noise=0.3):
     """A wide grille adds a point on the first adjective, and `second` points on the other."""
     cars = design(random)
-    truths = random.normal(3, 0.3, (2, 36)) + np.outer([1, second], (cars["Grille"] == "wide") - 1 / 3)
+    truths = random.normal(3, [[0.3], [noise]], (2, 36)) + np.outer([1, second], (cars["Grille"] == "wide") - 1 / 3)
     return [rated(random, truth) for truth in truths], cars
 
 
@@ -226,6 +226,13 @@ SCENARIOS = [
     ),
     scenario(
         BEST, says("best has Grille = wide", target=BOTH), "It serves both aims", partial(two_aims, second=1), 0.95
+    ),
+    scenario(BEST, says("best has Grille = wide", target=BOTH), "It serves one aim", partial(two_aims, second=0), 0.85),
+    scenario(
+        BEST,
+        says("predicted best", target=BOTH),
+        "Two aims that cancel, one of them noisy",
+        partial(two_aims, second=-1, noise=0.7),
     ),
     scenario(CLAIM, says(FACTOR_ADVICE, factors=2), "Two factors of noise", factored, quick_seeds=2),
     scenario(CLAIM, says("Grille", factors=2), "One value moves a factor", partial(factored, points=1.5), 0.9, 2),

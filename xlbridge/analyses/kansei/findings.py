@@ -148,12 +148,12 @@ def of_target(target: Target) -> str:
     words, coding, joint = listed([aim.word for aim in target.aims]), target.coding, target.joint
     if not joint or not joint.effects:
         return say("There are too few samples to tell whether the best designs for {target} beat chance.", target=words)
-    if not (matter := {effect.attribute.name for effect in joint.clear_effects}):
+    if not target.decisive:
         return say(
             "No attribute clearly bears on {target}, so the order of the best designs may be chance.", target=words
         )
     best = target.designs[0]
-    chosen = [coding.setting(at, best) for at, each in enumerate(coding.attributes) if each.name in matter]
+    chosen = [coding.setting(at, best) for at in target.decisive]
     said = [
         say("For {target}, the design that is predicted best has {settings}.", target=words, settings=listed(chosen))
     ]

@@ -138,11 +138,14 @@ class Model:
         found = filter(None, map(self.effect_of, range(len(self.coding.attributes))))
         return sorted(found, key=lambda effect: (effect.p_adjusted, -effect.points))
 
-    def effect_of(self, at: int) -> Effect | None:
+    def effect_of(self, at: int, is_alone: bool = False) -> Effect | None:
+        """Unless it `is_alone`, its test allows for all the other attributes and adjectives."""
         fit, coding, attribute = self.fit, self.coding, self.coding.attributes[at]
         if fit.confounded[at] or at not in fit.owners:
             return None
-        trial = Trial(self.means, self._errors, self.raters, self.adjectives * len(coding.attributes))
+        trial = Trial(
+            self.means, self._errors, self.raters, 1 if is_alone else self.adjectives * len(coding.attributes)
+        )
         is_own = (coding.owners == at) & self.is_seen
         if at not in coding.slopes:
             weights = fit.inverse[fit.owners == at] @ fit.basis.T

@@ -78,7 +78,7 @@ def _side(sign: int) -> str:
 def _word(impression: Impression, sign: int) -> str:
     if impression.poles:
         return impression.ends[HIGH if sign > 0 else LOW]
-    return one_line(f"{_side(sign)} {impression.name or UNNAMED}")
+    return one_line(f"{_side(sign)} {impression.name}") if impression.name else f"a {_side(sign)} {UNNAMED}"
 
 
 def _names(impression: Impression, sign: int) -> list[str]:
@@ -89,7 +89,7 @@ def _names(impression: Impression, sign: int) -> list[str]:
         other, own = poles[::sign]
         return [*names, own, f"not {other}", *([name] if sign > 0 and own not in name else [])]
     names.append(name or UNNAMED if sign > 0 else f"not {name or UNNAMED}")
-    return names if name else [*names, impression.ends[HIGH if sign > 0 else LOW]]
+    return names if name else [*names, f"{_side(sign)} {UNNAMED}", impression.ends[HIGH if sign > 0 else LOW]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -152,6 +152,15 @@ class Target:
         for group, settings, choices in zip(self._groups, offers, chosen.T, strict=True):
             designs[:, group] = settings[choices]
         return designs
+
+    @cached_property
+    def decisive(self) -> list[int]:
+        """The attributes that clearly move the score. One that clearly moves an aim has been singled out already."""
+        if self.joint is None:
+            return []
+        known = {effect.attribute.name for model in self.models for effect in model.clear_effects}
+        effects = (self.joint.effect_of(at, each.name in known) for at, each in enumerate(self.coding.attributes))
+        return [at for at, effect in enumerate(effects) if effect and effect.is_clear]
 
     @cached_property
     def _groups(self) -> list[list[int]]:

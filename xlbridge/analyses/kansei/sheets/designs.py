@@ -39,7 +39,7 @@ def best_fields(result: KanseiResult) -> list[Field]:
 
 def _best(result: KanseiResult, target: Target) -> Topic:
     body: list[Block] = [Table(best_fields(result))]
-    if target.joint and target.joint.clear_effects:
+    if target.decisive:
         predicted = np.concatenate([model.predict(target.designs[:1]) for model in result.models])
         best = Field(say("Best design"), predicted, FIGURE)
         body.append(charts.profile(say("The predicted profile of the best design"), result.models, best))
