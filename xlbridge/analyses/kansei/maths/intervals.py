@@ -44,7 +44,7 @@ def of_ridge(fit: Ridge, rows: Array, raters: Raters) -> Array:
     The samples say little of how large the weights and the appeal are, so it is averaged over both by their likelihood.
     """
     spread, size, squares = fit.centred.std(ddof=1) + _TINY, len(fit.ratings), fit.strengths**2
-    appeals, explained = (each.ravel() for each in np.meshgrid((spread * _STEPS**2) ** 2, (2 * spread * _STEPS) ** 2))
+    appeals, explained = (each.ravel() for each in np.meshgrid((spread * _STEPS**1.5) ** 2, (2 * spread * _STEPS) ** 2))
     priors, unexplained = explained * (size - 1) / squares.sum(), appeals + raters.noise[0]
 
     projected = fit.centred @ fit.left
