@@ -54,7 +54,7 @@ def test_every_door_gives_the_same_edges(result, command, tmp_path):
     ranges = [Range(as_rows(BOOK)), Range(as_rows(QMATRIX)), Range(EXPERT)]
     header, *rows = evaluate("PREREQUISITES", ranges)
     assert [dict(zip(header, row, strict=True)) for row in rows] == expected
-    path = actions.run("prereq1", [*ranges, ""], ["Prerequisites"])
+    path = actions.run("prereq1", [*ranges, "", None, "", ""], ["Prerequisites"])
     sheet = openpyxl.load_workbook(path)["Prerequisites (2)"]
     os.remove(path)
     shown = {(row[0], row[1]) for row in sheet.iter_rows(values_only=True) if row[2] == "confirmed"}

@@ -33,6 +33,7 @@ class Option(Generic[T]):
     """`name` is the Python keyword. `default` is written as a user would give it.
 
     With `only_with`, it has an effect only if one of those options has one of those values.
+    A table that `may_be_typed` is a single cell, where the text names no file, sheet or range.
     """
 
     name: str
@@ -41,6 +42,7 @@ class Option(Generic[T]):
     help: str
     required: bool = False
     only_with: Mapping[str, tuple[Any, ...]] = field(default_factory=dict)
+    may_be_typed: bool = False
 
     @property
     def flag(self) -> str:
@@ -106,6 +108,9 @@ class Options:
     def tables(self) -> dict[str, object]:
         """The second tables that were named."""
         return self.given(*(option for option in self._declared.values() if option.kind is TABLE))
+
+    def may_be_typed(self, name: str) -> bool:
+        return self._declared[name].may_be_typed
 
     @property
     def idle(self) -> list[str]:

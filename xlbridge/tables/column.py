@@ -27,6 +27,7 @@ from xlbridge.tables.cells import (
     factorise,
     label,
 )
+from xlbridge.tables.choices import Key
 from xlbridge.tables.labels import Labels
 from xlbridge.tables.names import loose_key
 
@@ -42,6 +43,7 @@ class Column:
     `maximum` is a score's full marks, for the column or for each cell. `is_index` marks a DataFrame's index.
     `label` is the item that the header names, where the header says more than that.
     `heads` are the cells of a header of several rows, as they stand in the file.
+    `key` is what marked a column of raw answers, whose numbers are then its scores.
     """
 
     name: str
@@ -57,6 +59,7 @@ class Column:
     is_index: bool = False
     label: str = ""
     heads: tuple[str, ...] = ()
+    key: Key | None = None
 
     @property
     def aliases(self) -> tuple[str, ...]:

@@ -127,6 +127,8 @@ def in_brief(reading: Reading) -> str:
             count=each.count,
             first=_first(list(each.first[:2]), each.count),
         )
+        if each.first
+        else say("{role}: {count:,}", role=each.of, count=each.count)
         for each in reading.labels
     ]
     return with_semicolons(counts)

@@ -123,7 +123,11 @@ def test_stored_formulas_keep_their_names_and_the_order_of_their_arguments():
         "QUANTILE_TREE": "dataset response tau predictors categories se_rule seed",
         "QUANTILE_REGRESSION": "dataset response tau predictors categories",
         "QUANTILE_PREDICT": "dataset new_rows response tau predictors categories model se_rule seed",
-        "PREREQUISITES": "answers qmatrix expert method p_value top_share alpha max_score seed",
+        "PREREQUISITES": "answers qmatrix expert method p_value top_share alpha max_score seed key",
+        "STUDENT_MASTERY": "answers qmatrix expert key pass_mark max_score by_column",
+        "ITEM_ANALYSIS": "answers qmatrix key max_score",
+        "ITEM_OPTIONS": "answers qmatrix key",
+        "TEST_RELIABILITY": "answers qmatrix key max_score",
     }
     assert list(released) == list(FORMULAS)
     assert all(" ".join(FORMULAS[name].formula.argument_names).startswith(names) for name, names in released.items())

@@ -1,14 +1,18 @@
-"""The options, formula and buttons of prerequisites, declared once for every door."""
+"""The options, formulas and buttons of prerequisites, declared once for every door."""
 
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 
+from xlbridge.analyses.shared import declaration as shared
 from xlbridge.core.declarations import Analysis, Button, Example, Formula
 from xlbridge.core.messages import say
+from xlbridge.core.numerals import narrow
 from xlbridge.core.options import JOBS, SEED, SWITCH, TABLE, Kind, Option, choice, decimal, typed_decimal
 from xlbridge.tables.scale import parse_levels
 from xlbridge.tables.schema import Schema
+
+_MOST_POINTS = 20
 
 
 def _above_zero(highest: int) -> Kind[Fraction]:
@@ -18,6 +22,17 @@ def _above_zero(highest: int) -> Kind[Fraction]:
         return number
 
     return Kind("X", f"a number above 0 and at most {highest:,}", parse)
+
+
+def _pass_mark(value: object) -> Fraction:
+    """0.7, 70 and 70% are the same. 7 may be points out of 10, and so needs its sign to be a percentage."""
+    text = narrow(str(value))
+    number = typed_decimal(text.removesuffix("%").strip())
+    is_percentage = text.endswith("%") or number > _MOST_POINTS
+    share = number / 100 if is_percentage else number
+    if not 0 < share <= 1:
+        raise ValueError
+    return share
 
 
 METHOD = Option(
@@ -66,6 +81,21 @@ LEVELS = Option(
 SWEEP = Option(
     "sweep", SWITCH, False, "Score the paper's 18 threshold settings, and each alpha, against the expert list."
 )
+KEY = Option(
+    "key",
+    TABLE,
+    None,
+    "The right answers, if the students' are not marked yet: item and key pairs, a row of them, or a list such as "
+    "B,D,A. A row headed Key among the students needs no option.",
+    may_be_typed=True,
+)
+PASS_MARK = Option(
+    "pass_mark",
+    Kind("X", "a share of the full marks, such as 70% or 0.7", _pass_mark),
+    None,
+    "The score in a component that counts as mastered, such as 70%. Without it, the chance of mastery decides.",
+)
+BY = replace(shared.BY, help="The header of the column by which to compare the students, such as Class.")
 
 ANSWERS = Option(
     "answers",
@@ -86,21 +116,44 @@ PREREQ = Analysis(
     package="xlbridge.analyses.prereq",
     function="prerequisites",
     data=ANSWERS.help,
-    options=(METHOD, QMATRIX, EXPERT, P_VALUE, TOP, ALPHA, SWEEP, MAX_SCORE, LEVELS, SEED, JOBS),
+    options=(METHOD, QMATRIX, EXPERT, KEY, PASS_MARK, BY, P_VALUE, TOP, ALPHA, SWEEP, MAX_SCORE, LEVELS, SEED, JOBS),
     formulas=(
         Formula(
             "PREREQUISITES",
             "A table of the topics that come before others: confirmed, suggested, or only ordered by difficulty.",
-            (ANSWERS, QMATRIX, EXPERT, METHOD, P_VALUE, TOP, ALPHA, MAX_SCORE, SEED),
+            (ANSWERS, QMATRIX, EXPERT, METHOD, P_VALUE, TOP, ALPHA, MAX_SCORE, SEED, KEY),
             renamed={"top": "top_share"},
+        ),
+        Formula(
+            "STUDENT_MASTERY",
+            "A row for each student and topic: the score, the chance of mastery, and whether it is mastered, ready to "
+            "learn or blocked by a prerequisite.",
+            (ANSWERS, QMATRIX, EXPERT, KEY, PASS_MARK, MAX_SCORE, BY),
+            renamed={"by": "by_column"},
+        ),
+        Formula(
+            "ITEM_ANALYSIS",
+            "A row for each question: its difficulty, its correlation with the rest of the test, and a flag such as a "
+            "likely wrong key.",
+            (ANSWERS, QMATRIX, KEY, MAX_SCORE),
+        ),
+        Formula(
+            "ITEM_OPTIONS",
+            "A row for each option of each question: who chose it, and whether a wrong one attracts strong students.",
+            (ANSWERS, QMATRIX, KEY),
+        ),
+        Formula(
+            "TEST_RELIABILITY",
+            "A test's reliability, Cronbach's alpha, with its 95% interval.",
+            (ANSWERS, QMATRIX, KEY, MAX_SCORE),
         ),
     ),
     buttons=(
         Button(
             "Find prerequisites",
-            "Find which topics must come first, draw them, and compare them with the curriculum.",
+            "Find which topics must come first, what each student has mastered, and which questions to check.",
             "OrganizationChartInsert",
-            (QMATRIX, EXPERT, MAX_SCORE),
+            (QMATRIX, EXPERT, MAX_SCORE, KEY, PASS_MARK, BY),
             {"method": "tiered"},
         ),
         Button(

@@ -42,6 +42,13 @@ def simulate(
     parents: Mapping[str, Sequence[str]], items: Sequence[Sequence[str]], students: int, seed: int = 0
 ) -> Array:
     """[student, item]: 1 for a right answer. `items` has the topics that each item needs."""
+    return simulate_with_truth(parents, items, students, seed)[0]
+
+
+def simulate_with_truth(
+    parents: Mapping[str, Sequence[str]], items: Sequence[Sequence[str]], students: int, seed: int = 0
+) -> tuple[Array, dict[str, Array]]:
+    """The answers, and who masters each topic."""
     random = np.random.default_rng(seed)
     ability, mastered = random.normal(size=students), dict[str, Array]()
     for topic, needed in parents.items():
@@ -50,7 +57,7 @@ def simulate(
         mastered[topic] = random.random(students) < chance * np.where(is_open, 1, 0.03)
     is_able = np.stack([np.all([mastered[topic] for topic in needed], axis=0) for needed in items], axis=1)
     guess, slip = random.uniform(0.1, 0.3, len(items)), random.uniform(0.05, 0.15, len(items))
-    return (random.random(is_able.shape) < np.where(is_able, 1 - slip, guess)).astype(int)
+    return (random.random(is_able.shape) < np.where(is_able, 1 - slip, guess)).astype(int), mastered
 
 
 def workbook() -> Report:
@@ -80,4 +87,17 @@ def checks() -> list[Check]:
     plan = [(0, 0)] * 12 + [(1, 0)] * 8 + [(1, 1)] * 12
     gradebook = [[*"AAABBBCCC"], *([a] * 3 + [b] * 3 + [c] * 3 for (a, b), c in product(plan, (0, 1)))]
     header = ["before", "after", "tier", "method"]
-    return [Check("PREREQUISITES", (gradebook,), [header, ["A", "B", "confirmed", "GATE"]])]
+    # The scores are 111, 110, 100 and 000. The totals' variance is 5/3, and the items' add up to 5/6.
+    quiz = [["Student", "Q1", "Q2", "Q3"], ["S1", *"ABC"], ["S2", *"ABD"], ["S3", *"ACD"], ["S4", *"BCD"]]
+    key = [["item", "key"], ["Q1", "A"], ["Q2", "B"], ["Q3", "C"]]
+    return [
+        Check("PREREQUISITES", (gradebook,), [header, ["A", "B", "confirmed", "GATE"]]),
+        Check("STUDENT_MASTERY", (quiz, None, None, key), [["student", "kc", "score"], ["S1", "Q1", 1]]),
+        Check(
+            "ITEM_ANALYSIS",
+            (quiz, None, key),
+            [["item", "kc", "difficulty", "item_rest"], ["Q1", "Q1", 0.75, (3 / 11) ** 0.5]],
+        ),
+        Check("ITEM_OPTIONS", (quiz, None, key), [["item", "option"], ["Q1", "A"], ["Q1", "B"]]),
+        Check("TEST_RELIABILITY", (quiz, None, key), [["alpha"], [0.75]]),
+    ]

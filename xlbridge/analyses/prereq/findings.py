@@ -4,7 +4,7 @@ from collections import Counter
 
 import numpy as np
 
-from xlbridge.analyses.prereq import doubts
+from xlbridge.analyses.prereq import class_findings, doubts
 from xlbridge.analyses.prereq.input.curriculum import (
     ADDED,
     FEW_ITEMS,
@@ -24,11 +24,15 @@ from xlbridge.core.text import listed, one_line, quoted
 
 
 def overall(result: PrerequisitesResult) -> str:
-    return sentences([_tiers(result) if result.tiers else _papers(result), of_curriculum(result)])
+    """Where no prerequisite is confirmed, what a teacher can act on is whom to reteach."""
+    said = [_tiers(result) if result.tiers else _papers(result), of_curriculum(result)]
+    if result.tiers and not _confirmed(result) and result.lists_students:
+        said.append(class_findings.of_students(result))
+    return sentences([*said, class_findings.of_segments(result), class_findings.of_keys(result)])
 
 
 def notes(result: PrerequisitesResult) -> list[str]:
-    said = list(result.input_notes)
+    said = [*result.input_notes, *class_findings.notes(result)]
     if not result.tiers:
         said.append(
             say(

@@ -1,4 +1,4 @@
-"""The cell formula of prerequisites."""
+"""The cell formulas of prerequisites. A spreadsheet's process must start no others, so each has one job."""
 
 from typing import Any
 
@@ -8,5 +8,20 @@ from xlbridge.formats.ranges import Range
 
 
 def prerequisites(answers: Range, **options: Any) -> Columns:
-    """A spreadsheet's process must start no others, so there is one job."""
     return analysis.prerequisites(answers, jobs=1, **options).columns("edges")
+
+
+def student_mastery(answers: Range, **options: Any) -> Columns:
+    return analysis.prerequisites(answers, jobs=1, **options).columns("students")
+
+
+def item_analysis(answers: Range, **options: Any) -> Columns:
+    return analysis.prerequisites(answers, jobs=1, **options).columns("items")
+
+
+def item_options(answers: Range, **options: Any) -> Columns:
+    return analysis.prerequisites(answers, jobs=1, **options).columns("options")
+
+
+def test_reliability(answers: Range, **options: Any) -> Columns:
+    return analysis.prerequisites(answers, jobs=1, **options).columns("reliability")

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from xlbridge.analyses.prereq import charts, findings
+from xlbridge.analyses.prereq import charts, class_report, findings
 from xlbridge.analyses.prereq.input.curriculum import (
     ADDED,
     FEW_ITEMS,
@@ -33,6 +33,7 @@ def build(result: PrerequisitesResult) -> Report:
         topics.append(_curriculum(result))
     if result.choices.sweep:
         topics.append(_sweep(result))
+    topics += [*class_report.about_the_test(result), *class_report.about_students(result)]
     return result_sheets(say("Prerequisites"), "", topics, _settings(result), result.notes)
 
 
@@ -103,6 +104,8 @@ def _settings(result: PrerequisitesResult) -> dict[str, str | None]:
         **result.how_read,
         say("Q-matrix"): given["qmatrix"],
         say("Curriculum"): given["expert"],
+        say("Key"): given["key"],
+        say("Pass mark"): given["pass_mark"] and f"{given['pass_mark'] * 100:g}%",
     }
 
 
@@ -118,7 +121,7 @@ def _prerequisites(result: PrerequisitesResult) -> Topic:
         table = _difficulty(result)
         chart = [] if result.prerequisites else [charts.difficulty(*table.fields[:2])]
         body += [Text(say("Order of difficulty"), "heading"), *chart, table]
-        terms[say("Mastered by")] = _on_mastery()
+        terms[say("Mastered by")] = _on_mastery(result)
     if has_ordered:
         terms[say("Harder than")] = say(
             "The tier 'ordered': fewer students master this component than those named, and they are mostly among "
@@ -144,7 +147,7 @@ def _order(result: PrerequisitesResult) -> Topic:
     ]
     if result.tiers:
         fields.append(Field(say("Mastered by"), accuracy["mastery"][components], SHARE, colours=ZERO_TO_ONE))
-        terms[say("Mastered by")] = _on_mastery()
+        terms[say("Mastered by")] = _on_mastery(result)
     return Topic(
         say("Teaching order"), say("a teaching order"), findings.of_order(result), [Table(fields, frozen=1)], terms
     )
@@ -243,7 +246,9 @@ def _on_exceptions() -> str:
     )
 
 
-def _on_mastery() -> str:
+def _on_mastery(result: PrerequisitesResult) -> str:
+    if result.choices.pass_mark:
+        return say("The share of the students whose score reaches the pass mark.")
     return say(
         "The estimated share of the students, allowing for guesses and slips. With partial credit, "
         "the share whose mean mark is at least {mark:.0%}.",

@@ -1,6 +1,6 @@
 """The result of the search for prerequisites: the edges found, and the order that they give."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -8,8 +8,10 @@ import numpy as np
 
 from xlbridge.analyses.prereq.input.curriculum import Curriculum
 from xlbridge.analyses.prereq.input.study import Study
+from xlbridge.analyses.prereq.item_checks import ItemChecks
 from xlbridge.analyses.prereq.maths import graphs, tiered
-from xlbridge.analyses.prereq.maths.edges import CONFIRMED, ORDERED, SUGGESTED, Edge
+from xlbridge.analyses.prereq.maths.edges import CONFIRMED, ORDERED, SUGGESTED, Edge, as_matrix
+from xlbridge.analyses.prereq.standing import Standing
 from xlbridge.core.arrays import Array
 from xlbridge.core.messages import Setting, say
 from xlbridge.core.results import Result, table
@@ -19,6 +21,7 @@ if TYPE_CHECKING:
     from xlbridge.analyses.prereq.maths.paper import Pipeline
 
 TIERS = CONFIRMED, SUGGESTED, ORDERED
+MOST_LISTED = 1_000_000
 _FEWEST_FOR_PAPER = 10
 
 
@@ -32,6 +35,7 @@ class PrerequisitesChoices:
     alpha: float
     sweep: bool
     max_score: float | None
+    pass_mark: float | None
     seed: int
     jobs: int | None
 
@@ -57,6 +61,17 @@ class PrerequisitesResult(Result):
     )
     alpha_sweep = table("The paper's method at each alpha, and the precision of its Markov baseline.")
 
+    students = table("Each student's score, chance of `mastery` and `status` in each component.")
+    groups = table("The students to reteach together: those of each component who share a status other than mastered.")
+    items = table(
+        "Each item's `difficulty`, which is its mean score, its correlation with the rest of the test, and a `flag`."
+    )
+    reliability = table("The test's reliability: Cronbach's `alpha`, with its 95% interval from `low` to `high`.")
+    options = table("With a key: who chose each option of each item, and whether a wrong one attracts strong students.")
+    segments = table(
+        "With `by`: each segment's mean score, overall and in each component, against the other students'."
+    )
+
     def __init__(
         self,
         study: Study,
@@ -77,7 +92,7 @@ class PrerequisitesResult(Result):
         places = {
             "layout": reading.layout_name,
             "range": reading.place,
-            **{name: reading.place_of(name) for name in ("qmatrix", "expert")},
+            **{name: reading.place_of(name) for name in ("qmatrix", "expert", "key")},
         }
         super().__init__(self._settings() | places, notes + study.notes, reading)
 
@@ -85,7 +100,38 @@ class PrerequisitesResult(Result):
     def table_names(self) -> tuple[str, ...]:
         compared = ("evaluation", "curriculum") if self.expert else ()
         swept = ("sweep", "alpha_sweep") if self.choices.sweep else ()
-        return ("edges", "accuracy", "order", *compared, *swept)
+        marked = self.study.marked
+        own = ("students", "groups") if self.lists_students else ()
+        asked = (*(("options",) if marked.chosen else ()), *(("segments",) if marked.roster.segments else ()))
+        return ("edges", "accuracy", "order", *compared, *swept, "items", "reliability", *asked, *own)
+
+    @property
+    def lists_students(self) -> bool:
+        """Whether the sheets and the JSON have a row for each student and component."""
+        return len(self.study.marked.seats) * len(self.study.names) <= MOST_LISTED
+
+    @property
+    def how_read(self) -> dict[str, str | None]:
+        """It stands on every sheet, and so names no student."""
+        assert self.reading
+        labels = tuple(replace(each, first=()) if each.of == "student" else each for each in self.reading.labels)
+        return super().how_read | {say("Read as"): replace(self.reading, labels=labels).brief}
+
+    @cached_property
+    def standing(self) -> Standing:
+        """Where each student of the roster stands in each component."""
+        confirmed = as_matrix((edge for edge in self.found if edge.tier == CONFIRMED), len(self.study.names))
+        gates = confirmed.copy()
+        if self.expert:
+            gates |= self.expert.edges & ~graphs.closure(confirmed).T & ~self.expert.reach.T
+            for before, after in self.tiers.refuted if self.tiers else ():
+                gates[self.study.tested[before], self.study.tested[after]] = False
+            gates &= confirmed | ~graphs.closure(gates).T  # in a circle, each would wait for the next
+        return Standing.of(self.study, self.tiers.chances if self.tiers else None, gates, self.choices.pass_mark)
+
+    @cached_property
+    def item_checks(self) -> ItemChecks:
+        return ItemChecks(self.study.marked)
 
     @property
     def ends(self) -> tuple[Array, Array]:
@@ -100,10 +146,13 @@ class PrerequisitesResult(Result):
 
     @cached_property
     def mastery(self) -> Array:
-        """The share of the students who master each component, under tiered."""
+        """The share of the students who master each component: under tiered, or by the pass mark."""
         found = np.full(len(self.study.names), np.nan)
         if self.tiers:
             found[self.study.tested] = self.tiers.mastery
+        if mark := self.choices.pass_mark:
+            reaching = (self.study.marked.answers.means >= mark).sum(axis=0)
+            found = reaching / np.where(self.study.students > 0, self.study.students, np.nan)
         return found
 
     @cached_property
@@ -148,5 +197,7 @@ class PrerequisitesResult(Result):
             "p_value": choices.p_value,
             **(papers if choices.sweep or not self.tiers else {}),
             "max_score": choices.max_score,
+            "pass_mark": choices.pass_mark,
+            "by": marked.roster.segments.title if marked.roster.segments else None,
             "students": marked.answers.students,
         }

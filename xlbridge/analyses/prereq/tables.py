@@ -5,7 +5,7 @@ from itertools import product
 
 import numpy as np
 
-from xlbridge.analyses.prereq import doubts
+from xlbridge.analyses.prereq import class_tables, doubts
 from xlbridge.analyses.prereq.input.curriculum import ADDED, LISTED, REVERSED, Curriculum
 from xlbridge.analyses.prereq.maths import graphs, markov
 from xlbridge.analyses.prereq.maths.edges import CONFIRMED, ORDERED, Edge, as_matrix
@@ -16,6 +16,10 @@ from xlbridge.core.messages import say
 
 _SWEPT_TOPS = {"10%": 0.1, "20%": 0.2, "same as LASSO": None}
 _SHARES = ("precision", "recall", "f1")
+
+students_table, groups_table = class_tables.students, class_tables.groups
+items_table, reliability_table = class_tables.items, class_tables.reliability
+options_table, segments_table = class_tables.options, class_tables.segments
 
 
 def edges_table(result: PrerequisitesResult) -> Columns:

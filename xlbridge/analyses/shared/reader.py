@@ -15,6 +15,7 @@ from xlbridge.core.messages import Setting, say
 from xlbridge.core.options import Option, Options
 from xlbridge.core.text import listed, quoted
 from xlbridge.formats.dialect import Dialect
+from xlbridge.formats.files import EXTENSIONS
 from xlbridge.formats.source import Block, Source
 from xlbridge.tables import account
 from xlbridge.tables.addresses import split_reference
@@ -187,6 +188,8 @@ class Reader:
     def _find_second(self, name: str, reference: object) -> Table:
         """The table that an option names: a sheet or range of this workbook, a file, or data."""
         source, given = self.source, Entry.stated(None, name)
+        if isinstance(reference, str) and self.options.may_be_typed(name) and not self._is_a_place(reference):
+            reference = [[reference]]
         if source.book and isinstance(reference, str):
             if sheet := source.match_sheet(reference):
                 self._taken.add(sheet)
@@ -208,6 +211,10 @@ class Reader:
                 say("save it as a file of its own"),
             )
         return first
+
+    def _is_a_place(self, reference: str) -> bool:
+        is_a_file = os.path.isfile(reference) or reference.lower().endswith(EXTENSIONS)
+        return is_a_file or bool(self.source.match_sheet(reference)) or self.source.has_range(reference)
 
     def _second_range(self, name: str, reference: str) -> Table:
         source = self.source

@@ -10,7 +10,7 @@ from xlbridge.core.messages import say
 from xlbridge.core.text import listed
 from xlbridge.tables.cells import TEXT
 from xlbridge.tables.column import Column
-from xlbridge.tables.detect import gradebook, marks, rows, student_groups
+from xlbridge.tables.detect import gradebook, marks, raw_answers, rows, student_groups, words
 from xlbridge.tables.detect.classroom_headers import role_hint
 from xlbridge.tables.detect.columns import typed
 from xlbridge.tables.names import fold
@@ -25,28 +25,46 @@ _WIDEST_LOG = 60
 
 def fits(table: Table, schema: Schema, clues: Clues) -> bool:
     """A Q-matrix does not fit: it lists items, and names no student."""
-    table = _with_scores(table, clues)
+    table, has_options = _with_scores(_with_chosen(table, clues), clues), raw_answers.fits(table, clues)
     if _headed(table, "item", "kc") and not _headed(table, "student", "name"):
         return False
-    return _is_log(table) or bool(marks.of_export(table)) or sum(map(marks.are_scores, table.columns[1:])) > 1
+    return (
+        has_options
+        or _is_log(table)
+        or bool(marks.of_export(table))
+        or sum(map(marks.are_scores, table.columns[1:])) > 1
+    )
 
 
 def assign(table: Table, schema: Schema, clues: Clues) -> Table:
     if not len(table.rows):
         raise table.origin.error(say("the table has a header but no answers"), say("give one that holds them"))
+    table = _with_chosen(table, clues)
     if not _is_log(table):
         return gradebook.assign(table, clues)
     table = typed(rows.without_totals(table))
-    table = table.by_roles(partial(_with_roles, grades=clues.scale), ("student", "correct", "kc", "item"))
+    table = table.by_roles(
+        partial(_with_roles, grades=None if "key" in clues.options else clues.scale),
+        ("student", "correct", "kc", "item"),
+    )
     table = table.ignoring(table.free, say("no part of an answer"))
     return table.stating(layout=Entry("log", say("a column names each row's question or topic")))
 
 
-def _with_roles(table: Table, grades: Scale) -> Table:
+def _with_chosen(table: Table, clues: Clues) -> Table:
+    """With a key, a log's column of raw answers takes the place of its scores."""
+    if "key" not in clues.options or table.find("correct") or not _headed(table, "item"):
+        return table
+    chosen = [column for column in table.free if words.meaning("raw_answers", column.name)]
+    return table.assign(chosen[:1], "correct", say("it holds the answers that the key marks"))
+
+
+def _with_roles(table: Table, grades: Scale | None) -> Table:
+    """With no `grades`, the answers are left for a key to mark."""
     students = sorted(_headed(table, "student"), key=lambda column: "name" in column.name.casefold())[:1]
     students = students or _headed(table, "name") or [column for column in table.free if fold(column.name) == "id"]
     table = table.assign(students, "student", _BY_HEADER)
-    scores = [marks.as_scores(column, grades) for column in _headed(table, "correct")]
+    scores = [marks.as_scores(column, grades) if grades else column for column in _headed(table, "correct")]
     # Beside 'Score', a column 'Correct' may hold the answer key, and 'Points' what each item is worth.
     scores.sort(
         key=lambda each: (

@@ -7,7 +7,7 @@ import numpy as np
 from xlbridge.core.messages import say, say_later
 from xlbridge.tables import column_types as types
 from xlbridge.tables.column import Column
-from xlbridge.tables.detect import full_marks, gradebook_items, marks, rows, student_groups
+from xlbridge.tables.detect import full_marks, gradebook_items, marks, raw_answers, rows, student_groups
 from xlbridge.tables.detect.classroom_headers import ABOUT_STUDENTS, role_hint
 from xlbridge.tables.detect.columns import typed
 from xlbridge.tables.names import fold, stem
@@ -18,7 +18,8 @@ from xlbridge.tables.table import Table
 
 def assign(table: Table, clues: Clues) -> Table:
     _refuse_other_layouts(table)
-    table = table.replacing(marks.as_scores(column, clues.scale) for column in table.with_role(None, DATA))
+    table = raw_answers.marked(table, clues)
+    table = table.replacing(marks.as_scores(each, clues.scale) for each in table.with_role(None, DATA) if not each.key)
     table, row = full_marks.without_row(table)
     table = typed(rows.without_totals(table, of_people=True))
     tool, exported = marks.of_export(table) or (None, [])
@@ -35,6 +36,8 @@ def assign(table: Table, clues: Clues) -> Table:
     table = table.ignoring(table.free, say("not being items"))
 
     def with_full_marks(column: Column) -> Column:
+        if column.key:
+            return column
         from_outside = (known or {}).get(column.position, np.nan), clues.options.get("max_score", np.nan)
         return full_marks.settled(column, row, from_outside, shows_full_points=tool == marks.MICROSOFT)
 

@@ -9,6 +9,7 @@ from xlbridge.core.numerals import narrow, plain_number
 from xlbridge.tables.cells import EMPTY, NO_ANSWER, NUMBER, TEXT, label
 from xlbridge.tables.column import Column
 from xlbridge.tables.detect import words
+from xlbridge.tables.names import fold
 from xlbridge.tables.scale import Scale
 from xlbridge.tables.table import Table
 
@@ -64,6 +65,17 @@ def with_maximum(column: Column, maximum: float | np.ndarray) -> Column:
 def are_scores(column: Column) -> bool:
     """Whether a column that was read `as_scores` holds them, though some of its cells may be bad."""
     return column.cells.count(NUMBER) >= max(int(np.count_nonzero(column.cells.kinds > NUMBER)), 1)
+
+
+def means_no_answer(text: str) -> bool:
+    """Such as 'absent' or 'N/A'."""
+    return bool(np.isnan(_WORDS.get(narrow(text).casefold(), 0))) or fold(text) in (
+        "n/a",
+        "na",
+        "nan",
+        "無回答",
+        "무응답",
+    )
 
 
 def _read_cells(column: Column, grades: Scale) -> Column:

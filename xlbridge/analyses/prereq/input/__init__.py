@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from functools import cache
 
 from xlbridge.analyses.prereq import declaration as declared
-from xlbridge.analyses.prereq.input import curriculum, gradebook, log, qmatrix
+from xlbridge.analyses.prereq.input import curriculum, gradebook, key, log, qmatrix
 from xlbridge.analyses.prereq.input.curriculum import Curriculum
 from xlbridge.analyses.prereq.input.study import Study
+from xlbridge.analyses.shared import segments
 from xlbridge.analyses.shared.reader import Reader
 from xlbridge.core.messages import say
 from xlbridge.tables.cells import label_key
@@ -17,6 +18,7 @@ from xlbridge.tables.schema import Clues, Schema
 from xlbridge.tables.table import Table
 
 _QMATRIX = Schema("qmatrix", say("a Q-matrix"), ("item", "kc", "max"), "component")
+_KEY = Schema("answer_key", say("an answer key"), ("item", "key"), "answer")
 _CURRICULUM = Schema("curriculum", say("a curriculum"), ("before", "after"), "component")
 
 
@@ -35,13 +37,15 @@ def read(reader: Reader) -> tuple[list[Study], Curriculum | None, Reading, list[
 
     most = options.get(declared.MAX_SCORE)
     known = {"max_score": float(most)} if most else {}
-    clues = Clues(
-        Scale(0, len(grades) - 1, grades), options=known | ({"qmatrix": named} if "qmatrix" in options.tables else {})
-    )
+    seconds: dict[str, object] = {"qmatrix": named} if "qmatrix" in options.tables else {}
+    key_table = reader.second(declared.KEY, _KEY, Clues())
+    if given_key := key.read(key_table) if key_table else None:
+        seconds |= {"key": given_key.of_columns, "key_row": given_key.typed}
+    clues = Clues(Scale(0, len(grades) - 1, grades), roles=segments.roles(options), options=known | seconds)
     (table,) = reader.main(declared.SCHEMA, clues)
     attempts = [2] if options[declared.METHOD] != "tiered" else [1, 2] if options[declared.SWEEP] else [1]
     if table.fact("layout") == "log":
-        studies = [Study(log.read(table, needs(), each, known.get("max_score", 1))) for each in attempts]
+        studies = [Study(log.read(table, needs(), each, known.get("max_score", 1), given_key)) for each in attempts]
     else:
         studies = [Study(gradebook.read(table, needs(), each)) for each in attempts]
     components = studies[0].names
@@ -50,12 +54,15 @@ def read(reader: Reader) -> tuple[list[Study], Curriculum | None, Reading, list[
     people = [column for column in table.with_role("student", "name") if column.cells.kinds.all()]
     students = people[0].labels().names if people else []
     reading, notes = reader.finish({"student": students, "item": studies[0].marked.items, "kc": components})
+    notes += dict.fromkeys(given_key.notes if given_key else ())
     return studies, own_list, reading, notes + _on_grades(table, grades, has_maximum=bool(most))
 
 
 def _on_grades(table: Table, grades: Sequence[str], has_maximum: bool) -> list[str]:
     known = {grade.casefold() for grade in grades}
     graded = [not known.isdisjoint(map(str.casefold, each.answers)) for each in table.with_role(DATA, "correct")]
+    if has_maximum and table.data and all(column.key for column in table.data):
+        return [say("Not used: {--max-score}, as the key marks every answer right or wrong.")]
     if grades and not any(graded):
         return [say("Not used: {--levels}, as no score is one of its grades.")]
     return [say("Not used: {--max-score}, as every score is a grade.")] if has_maximum and all(graded) else []

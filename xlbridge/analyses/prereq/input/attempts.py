@@ -54,7 +54,7 @@ def note(later: int, used: int, by: str) -> list[str]:
 
 def within_classes(table: Table, student: Array, repeatable: Callable[[], Array], notes: list[str]) -> Array:
     """Number 1 of class A is not number 1 of class B. `repeatable` gives what a later attempt would repeat."""
-    columns = table.with_role("class")
+    columns = table.with_role("class", "by")
     if not columns:
         return student
     classes, keys = combinations([column.factorised[0] for column in columns]), combinations([repeatable()])

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from xlbridge.analyses.prereq.input import attempts, groups, scores
-from xlbridge.analyses.prereq.input.marked import Marked, check_size, in_order
+from xlbridge.analyses.prereq.input import attempts, groups, key, roster, scores
+from xlbridge.analyses.prereq.input.marked import Marked, Script, check_size, in_order
 from xlbridge.analyses.prereq.input.qmatrix import QMatrix
 from xlbridge.analyses.prereq.maths.answers import Answers
 from xlbridge.core.arrays import Array
@@ -45,7 +45,12 @@ def read(table: Table, qmatrix: QMatrix | None, most_attempts: int) -> Marked:
         needs,
         groups.of_students(table, student, kept),
     )
-    return in_order(answers, names, components, table, notes)
+    size = int(kept.sum())
+    keyed = {at: items[at].keep(kept) for at in counted.tolist() if items[at].key}
+    places: dict[int, Array | slice] = {at: slice(n * size, (n + 1) * size) for n, at in enumerate(counted.tolist())}
+    points = np.array([np.nanmax(column.maximum) for column in items], float)
+    script = Script(*roster.read(table, student, kept), points, key.chosen_in(keyed, len(answers.score), places))
+    return in_order(answers, names, components, table, notes, script)
 
 
 def _graded(table: Table, qmatrix: QMatrix | None, notes: list[str]) -> list[Column]:

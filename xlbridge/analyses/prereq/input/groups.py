@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from xlbridge.analyses.shared.segments import MOST_SEGMENTS
 from xlbridge.core.arrays import Array
 from xlbridge.tables.cells import category_key, factorise
 from xlbridge.tables.column import Column
@@ -9,7 +10,9 @@ from xlbridge.tables.table import Table
 
 
 def columns(table: Table) -> list[Column]:
-    return table.with_role("class", "version", "group")
+    """That of `--by` is one too, unless it holds a measure such as an age."""
+    found = table.with_role("class", "version", "group", "by")
+    return [each for each in found if table.role(each) != "by" or each.is_text or each.distinct <= MOST_SEGMENTS + 1]
 
 
 def of_students(table: Table, student: Array, kept: Array) -> Array | None:

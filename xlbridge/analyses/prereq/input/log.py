@@ -5,8 +5,8 @@ from functools import reduce
 
 import numpy as np
 
-from xlbridge.analyses.prereq.input import attempts, groups, scores, tags
-from xlbridge.analyses.prereq.input.marked import Marked, check_size, in_order
+from xlbridge.analyses.prereq.input import attempts, groups, key, roster, scores, tags
+from xlbridge.analyses.prereq.input.marked import Marked, Script, check_size, in_order
 from xlbridge.analyses.prereq.input.qmatrix import QMatrix
 from xlbridge.analyses.prereq.maths.answers import Answers
 from xlbridge.core.arrays import Array, combinations, repeated
@@ -32,18 +32,20 @@ class _Rows:
     components: list[str]
 
     def answer(self) -> Array:
-        key: Array = self.student.astype(np.int64) * len(self.items) + self.item
-        return key
+        number: Array = self.student.astype(np.int64) * len(self.items) + self.item
+        return number
 
 
-def read(table: Table, qmatrix: QMatrix | None, most_attempts: int, max_score: float) -> Marked:
+def read(
+    table: Table, qmatrix: QMatrix | None, most_attempts: int, max_score: float, given_key: key.GivenKey | None
+) -> Marked:
     notes: list[str] = []
     student, correct, kc, item = table.with_role("student"), table.find("correct"), table.find("kc"), table.find("item")
     if not student:
         raise table.no_role("student", say("the student, but each student's own scores are needed"))
     if not correct:
         raise table.no_role("correct", say("the scores"))
-    if not item and (qmatrix or not kc):
+    if not item and (qmatrix or given_key or not kc):
         raise table.no_role("item", say("the question"))
     rows = _number(student, item, None if qmatrix else kc)
     rows = replace(rows, student=attempts.within_classes(table, rows.student, rows.answer, notes))
@@ -60,13 +62,16 @@ def read(table: Table, qmatrix: QMatrix | None, most_attempts: int, max_score: f
             notes.append(say("The Q-matrix took the place of the log's own components."))
     if isinstance(correct.maximum, np.ndarray):  # each cell's own comes first
         maxima.insert(0, correct.maximum)
-    score = scores.shares(correct, reduce(lambda found, other: np.where(np.isnan(found), other, found), maxima))
+    most = reduce(lambda found, other: np.where(np.isnan(found), other, found), maxima)
+    score, chosen = (
+        key.marked_log(correct, item, given_key) if given_key and item else (scores.shares(correct, most), None)
+    )
     rank, by = _ranks(table, rows, has_items=item is not None)
     kept = rank < most_attempts
     notes += attempts.note(int((~kept).sum()), most_attempts, by)
     if item:
         if kc and not qmatrix and _reuses_item_names(rows, rank, score):
-            rows = _items_by_component(rows)
+            rows, chosen = _items_by_component(rows), None
             notes.append(
                 say("Items of one name have different scores under each component, so each counts on its own.")
             )
@@ -80,7 +85,12 @@ def read(table: Table, qmatrix: QMatrix | None, most_attempts: int, max_score: f
             notes.append(say("No column is headed 'kc' or 'topic', so each item is a component."))
     known = groups.of_students(table, rows.student, kept)
     answers = Answers(rows.student[kept], rows.item[kept], score[kept], needs, known)
-    return in_order(answers, rows.items, components, table, notes)
+    points = np.full(len(rows.items), float(most) if np.ndim(most) == 0 else 0.0)
+    if np.ndim(most):
+        np.fmax.at(points, rows.item, most)
+    chosen = chosen and replace(chosen, codes=chosen.codes[kept])
+    script = Script(*roster.read(table, rows.student, kept), points, chosen)
+    return in_order(answers, rows.items, components, table, notes, script)
 
 
 def _needs(table: Table, rows: _Rows, notes: list[str]) -> tuple[Array, list[str]]:

@@ -11,6 +11,7 @@ NO_SCORE = say_later("{cell} holds {value}, which is not a score")
 WAYS_TO_SCORE = (
     say("write points, or 1 and 0, or pass and fail"),
     say("list every grade from low to high as {--levels}"),
+    say("give the right answers with {--key}"),
 )
 _ROUNDING = 1e-9
 

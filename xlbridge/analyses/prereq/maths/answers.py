@@ -27,14 +27,16 @@ class Answers:
     def students(self) -> int:
         return int(self.student.max(initial=-1)) + 1
 
+    def totals(self, values: Array) -> Array:
+        """[student, component]: the sum of a value for each answer."""
+        by_item = sparse.csr_array((values, (self.student, self.item)), (self.students, len(self.needs)))
+        totals: Array = (by_item @ sparse.csr_array(self.needs, dtype=float)).toarray()
+        return totals
+
     @cached_property
     def means(self) -> Array:
         """[student, component]: the mean score, or NaN where the student answered none of its items."""
-        needs, shape = sparse.csr_array(self.needs, dtype=float), (self.students, len(self.needs))
-        total, count = (
-            (sparse.csr_array((values, (self.student, self.item)), shape) @ needs).toarray()
-            for values in (self.score, np.ones(len(self.score)))
-        )
+        total, count = self.totals(self.score), self.totals(np.ones(len(self.score)))
         # Rounded, so that the order in which scores were added cannot move a mean across one half.
         means: Array = (total / np.where(count > 0, count, np.nan)).round(12)
         return means
@@ -49,10 +51,15 @@ class Answers:
         is_apart = self.needs[:, component] if other is None else self.needs[:, component] & ~self.needs[:, other]
         return float(given[is_apart].sum() / students[component])
 
+    def needing(self, components: Array) -> Array:
+        """Whether each answer is to an item that needs one of these."""
+        counts: Array = self.needs[:, components].any(axis=1)[self.item]
+        return counts
+
     def of_components(self, kept: Array) -> Self:
         """These components, in this order, with the items and the students that still count."""
         needs = self.needs[:, kept]
-        counts = (needs.sum(axis=1) > 0)[self.item]
+        counts = self.needing(kept)
         student, item = self.student[counts], self.item[counts]
         has_answers, is_answered = np.bincount(student) > 0, np.bincount(item, minlength=len(needs)) > 0
         return replace(

@@ -17,10 +17,10 @@ def mastering(answers: Answers, estimate: Array) -> Array:
     """
     students = (~np.isnan(answers.means)).sum(axis=0)
     passing, reaching, perfect = ((answers.means >= mark).sum(axis=0) / students for mark in (LEARNED, MASTERY_MARK, 1))
-    return np.where(_has_partial_credit(answers), reaching, estimate.clip(perfect, passing))
+    return np.where(has_partial_credit(answers), reaching, estimate.clip(perfect, passing))
 
 
-def _has_partial_credit(answers: Answers) -> Array:
+def has_partial_credit(answers: Answers) -> Array:
     is_partial = (answers.score > 0) & (answers.score < 1)
     partial = np.bincount(answers.item, is_partial, len(answers.needs)) @ answers.needs
     given = np.bincount(answers.item, minlength=len(answers.needs)) @ answers.needs

@@ -32,6 +32,7 @@ _CLEAR_GAP = 1.96  # in standard errors
 @dataclass(frozen=True, eq=False)
 class Tiers:
     """`mastery` is the share of the students who master each component, held to what their marks show.
+    `chances[student, component]` is the model's chance of mastery.
 
     `is_explained` marks the components whose links a model with no prerequisites explains as well. `groups` are the
     columns of `Answers.groups` that were allowed for, and `refuted` the pairs asked about that the answers rule out.
@@ -43,6 +44,7 @@ class Tiers:
     is_explained: Array
     groups: list[int]
     refuted: set[tuple[int, int]]
+    chances: Array
 
 
 def find(answers: Answers, false_share: float, asked: Iterable[tuple[int, int]] = ()) -> Tiers:
@@ -81,7 +83,7 @@ def find(answers: Answers, false_share: float, asked: Iterable[tuple[int, int]] 
     edges = [edge(link) for link in (*shown, *_nested(model, gap, is_easier))]
     reach = graphs.closure(model.edges)
     refuted = {(i, j) for i, j in asked if not (reach[i, j] or reach[j, i]) and _is_refuted(weigh(model, i, j)[0])}
-    return Tiers(edges, shown_shares, ability_suffices, is_explained, known.columns, refuted)
+    return Tiers(edges, shown_shares, ability_suffices, is_explained, known.columns, refuted, mastered.T)
 
 
 def has_enough_items(answers: Answers, i: int, j: int) -> bool:
