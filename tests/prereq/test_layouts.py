@@ -26,7 +26,17 @@ LOG = [
 
 
 def tables(answers, **options):
-    return xlbridge.prerequisites(answers, **options).to_dict()["tables"]
+    return nameless(xlbridge.prerequisites(answers, **options).to_dict()["tables"])
+
+
+def nameless(found):
+    """The tables less what depends on the layout: the names of students and items, and their order."""
+
+    def figures(name, *labels):
+        return sorted(repr([value for key, value in row.items() if key not in labels]) for row in found[name])
+
+    rows = {"students": figures("students", "student", "name"), "items": figures("items", "item")}
+    return found | rows | {"groups": figures("groups", "students")}
 
 
 @pytest.fixture(scope="module")

@@ -26,7 +26,7 @@ def _above_zero(highest: int) -> Kind[Fraction]:
 
 def _pass_mark(value: object) -> Fraction:
     """0.7, 70 and 70% are the same. 7 may be points out of 10, and so needs its sign to be a percentage."""
-    text = narrow(str(value))
+    text = narrow(str(float(value) if isinstance(value, Fraction) else value))
     number = typed_decimal(text.removesuffix("%").strip())
     is_percentage = text.endswith("%") or number > _MOST_POINTS
     share = number / 100 if is_percentage else number

@@ -34,13 +34,7 @@ class OptionCounts(NamedTuple):
     strong: Array
     weak: Array
     lead: Array
-
-    @property
-    def attracts(self) -> Array:
-        found: Array = (
-            ~self.is_right & (self.lead > Z95) & (self.students >= _FEWEST_CHOOSERS) & (self.strong > self.weak)
-        )
-        return found
+    attracts: Array
 
 
 class ItemChecks:
@@ -73,7 +67,9 @@ class ItemChecks:
             np.bincount(place, third) / np.bincount(item, third, size)[own].clip(1) for third in _thirds(item, overall)
         )
         is_right = np.bincount(place, answers.score[is_raw]) > 0
-        return OptionCounts(own, pairs % len(chosen.options), is_right, students, strong, weak, lead)
+        is_clear = lead > np.maximum(Z95, _LOW * np.sqrt(self.students[own]))
+        attracts = ~is_right & is_clear & (students >= _FEWEST_CHOOSERS) & (strong > weak)
+        return OptionCounts(own, pairs % len(chosen.options), is_right, students, strong, weak, lead, attracts)
 
     @property
     def _are_enough(self) -> Array:

@@ -75,7 +75,7 @@ def _chances(study: Study, modelled: Array | None) -> Array:
     is_modelled = study.is_tested & ~has_partial_credit(answers)
     chance = np.empty_like(answers.means) if is_modelled.all() else true_scores.reaching(answers, MASTERY_MARK)
     if is_modelled.any():
-        modelled = Mastery(study.answers).mastered().T if modelled is None else modelled
+        modelled = Mastery(study.answers).judge_students().T if modelled is None else modelled
         students = np.flatnonzero(~np.isnan(answers.means[:, study.tested]).all(axis=1))
         chance[np.ix_(students, is_modelled)] = modelled[:, is_modelled[study.tested]]
     return np.where(np.isnan(answers.means), np.nan, chance.round(4))

@@ -15,7 +15,7 @@ from xlbridge.tables.addresses import Origin
 from xlbridge.tables.cells import counting_order, label_key
 from xlbridge.tables.choices import Choice, Key
 from xlbridge.tables.column import Column
-from xlbridge.tables.detect import raw_answers
+from xlbridge.tables.detect import options as marking
 from xlbridge.tables.table import Table
 
 _NUMBER = re.compile(r"\D*0*(\d+)\D*")
@@ -41,7 +41,7 @@ class GivenKey:
     typed: str | None = None
     notes: list[str] = field(default_factory=list)
 
-    def of_columns(self, table: Table, columns: Sequence[Column], like_options: Sequence[Column]) -> dict[int, str]:
+    def of_columns(self, columns: Sequence[Column], like_options: Sequence[Column]) -> dict[int, str]:
         """The right answer by each column's position."""
         if self.items is None:
             lettered = [column for column in like_options if column.is_text]
@@ -134,7 +134,7 @@ def marked_log(answers: Column, item: Column, key: GivenKey) -> tuple[Array, Cho
     scores, columns = np.empty(len(items.codes)), {}
     for at, rows in places.items():
         own = answers.keep(rows)
-        columns[at] = raw_answers.scored(own, raw_answers.key_of(texts[at], own))
+        columns[at] = marking.scored(own, marking.key_of(texts[at], own))
         scores[rows] = columns[at].cells.numbers
     return scores, chosen_in(columns, len(scores), places)
 

@@ -36,7 +36,7 @@ class Script:
 class Marked:
     """`groups` has the titles of the columns in `answers.groups`.
 
-    `items` are in a gradebook's order, or by name, and `item_places` has the place among them of each item of `answers`.
+    `items` are in a gradebook's order, or by name. `item_places` has the place among them of each item of `answers`.
     `points` and `chosen` go by the numbers of `answers`. `seats` has that of each student of the `roster`, or -1 for
     one with no answers.
     """

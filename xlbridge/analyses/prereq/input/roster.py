@@ -17,7 +17,7 @@ from xlbridge.tables.table import Table
 
 @dataclass(frozen=True, eq=False)
 class Roster:
-    """The students in a gradebook's order, or by name. `rows` has each one's first row, of which `columns` say who it is."""
+    """The students in a gradebook's order, or by name. `rows` has each one's first row, and `columns` its cells."""
 
     rows: Array
     columns: dict[str, list[Column]]

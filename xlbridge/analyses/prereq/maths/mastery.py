@@ -100,10 +100,31 @@ class Mastery:
             self.curves = curves.step(np.stack(scores), self.curves, self.steepest)[0]
             known = self.infer()
 
-    def infer(self) -> Array:
+    def judge_students(self) -> Array:
+        """As `mastered`, with each item's guesses and slips counted without the student who is judged.
+
+        In a small class, a student's own answers would otherwise bear out the verdict on them, and make it too sure.
+        This is the model's last use, since it leaves the beliefs so.
+        """
+        known = self.infer().ravel()
+        weights = np.stack([1 - known, known])
+        counts = [weights @ self._right, weights @ self._wrong]
+        seen = counts[0] + counts[1] + _PRIOR_ANSWERS
+        evidence = np.zeros(len(known))
+        kinds = (self._right, _USUAL_CHANCES, (0, None)), (self._wrong, 1 - _USUAL_CHANCES, (None, 0))
+        for (given, usual, bounds), count in zip(kinds, counts, strict=True):
+            row, item = given.tocoo().coords
+            own, count = weights[:, row], count + _PRIOR_ANSWERS * usual
+            without, with_it = (count[:, item] - own * given.data) / (seen[:, item] - own)
+            evidence += np.bincount(row, given.data * np.log(with_it / without).clip(*bounds), len(known))
+        self.infer(evidence.astype(np.float32))
+        return self.mastered()
+
+    def infer(self, evidence: Array | None = None) -> Array:
         """Update the beliefs. Returns [bundle, student]: the chance of mastering all that the bundle needs."""
         right, wrong = np.log([self.chances, 1 - self.chances]).astype(np.float32)
-        evidence = self._right @ (right[1] - right[0]) + self._wrong @ (wrong[1] - wrong[0])
+        if evidence is None:
+            evidence = self._right @ (right[1] - right[0]) + self._wrong @ (wrong[1] - wrong[0])
         self._evidence = evidence.reshape(-1, self.students)
         joint = np.repeat(-(ABILITY[:, None] ** 2) / 2, self.students, axis=1)
         for j in np.argsort(graphs.levels(self.edges)):

@@ -83,7 +83,7 @@ def find(answers: Answers, false_share: float, asked: Iterable[tuple[int, int]] 
     edges = [edge(link) for link in (*shown, *_nested(model, gap, is_easier))]
     reach = graphs.closure(model.edges)
     refuted = {(i, j) for i, j in asked if not (reach[i, j] or reach[j, i]) and _is_refuted(weigh(model, i, j)[0])}
-    return Tiers(edges, shown_shares, ability_suffices, is_explained, known.columns, refuted, mastered.T)
+    return Tiers(edges, shown_shares, ability_suffices, is_explained, known.columns, refuted, model.judge_students().T)
 
 
 def has_enough_items(answers: Answers, i: int, j: int) -> bool:
