@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 import xlbridge
+from benchmarks import prereq_class_claims
 from benchmarks import prereq_studies as made
 from benchmarks.scenarios import Scenario
 from xlbridge.analyses.prereq import findings
@@ -206,4 +207,5 @@ SCENARIOS = [
     _scenario("Going by hints alone", THIN, True, 0.5, says, "hints alone"),
     _scenario("What is hard differs by group", ALIKE, False, 0.07, says, "differs by"),
     _scenario("What is hard differs by group", VERSIONS, True, 0.8, says, "differs by"),
+    *prereq_class_claims.SCENARIOS,
 ]

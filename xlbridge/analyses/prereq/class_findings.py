@@ -22,18 +22,22 @@ def of_students(result: PrerequisitesResult) -> str:
         if (standing.status[standing.answered > 0] == MASTERED).all():
             return say("Every student has mastered every component that they answered.")
         return say("No student clearly lacks a component.")
-    facts = {"name": one_line(result.study.names[worst]), "total": int(result.study.students[worst])}
+    n, name, total = int(lacking[worst]), one_line(result.study.names[worst]), int(result.study.students[worst])
     if mark := result.choices.pass_mark:
-        return say(
-            "The most students miss the pass mark of {mark:g}% in {name}: {n:,} of {total:,}.",
-            n=int(lacking[worst]),
+        return say_counted(
+            "In {name}, {n:,} student of {total:,} is under the pass mark of {mark:g}%; no component has more.",
+            "In {name}, {n:,} students of {total:,} are under the pass mark of {mark:g}%; no component has more.",
+            n,
+            name=name,
+            total=total,
             mark=mark * 100,
-            **facts,
         )
-    return say(
-        "The largest group that clearly lacks a component is in {name}: {n:,} of {total:,} students.",
-        n=int(lacking[worst]),
-        **facts,
+    return say_counted(
+        "{n:,} student of {total:,} clearly lacks {name}.",
+        "{n:,} students of {total:,} clearly lack {name}.",
+        n,
+        name=name,
+        total=total,
     )
 
 

@@ -26,6 +26,7 @@ _USUAL_CHANCES = np.array([[0.2], [0.9]])
 _PRIOR_ANSWERS = 10
 _STRONGEST_EVIDENCE = 25
 _SETTLED_PER_STUDENT = 1e-4
+_DOUBTED_STUDENTS = 5  # set on simulated classes of 30 to 150
 _PRIOR_EXPOSED = 1  # students
 _FULL_EXPOSURE = 0.99  # from 1 itself, no step would lead away
 
@@ -104,7 +105,7 @@ class Mastery:
         """As `mastered`, with each item's guesses and slips counted without the student who is judged.
 
         In a small class, a student's own answers would otherwise bear out the verdict on them, and make it too sure.
-        This is the model's last use, since it leaves the beliefs so.
+        The log-odds shrink too, as the curves are uncertain. This is the model's last use, since it leaves the beliefs so.
         """
         known = self.infer().ravel()
         weights = np.stack([1 - known, known])
@@ -118,7 +119,8 @@ class Mastery:
             without, with_it = (count[:, item] - own * given.data) / (seen[:, item] - own)
             evidence += np.bincount(row, given.data * np.log(with_it / without).clip(*bounds), len(known))
         self.infer(evidence.astype(np.float32))
-        return self.mastered()
+        chances = self.mastered().clip(1e-9, 1 - 1e-9)
+        return sigmoid(np.log(chances / (1 - chances)) * self.students / (self.students + _DOUBTED_STUDENTS))
 
     def infer(self, evidence: Array | None = None) -> Array:
         """Update the beliefs. Returns [bundle, student]: the chance of mastering all that the bundle needs."""

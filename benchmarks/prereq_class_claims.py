@@ -1,5 +1,6 @@
 """What prerequisites can say of one class: of its students, its items and its segments."""
 
+import re
 from functools import cache, partial
 
 import numpy as np
@@ -36,12 +37,11 @@ def share_settled(study, seed):
     return float((_class(study, seed)[1].students.status != "unsure").mean())
 
 
-def wrong_largest_group(study, seed):
-    """Whether another topic is lacked by over three students more than the one that is named."""
+def too_many_lack(study, seed):
+    """Whether the sentence counts over two students more than lack its topic."""
     made, result = _class(study, seed)
-    lacking = (made.truth < 0.5).sum()
-    named = [topic for topic in lacking.index if f"is in {topic}:" in class_findings.of_students(result)]
-    return float(any(lacking[topic] < lacking.max() - 3 for topic in named))
+    said = re.match(r"(\d+) students? of \d+ clearly lacks? (.*)\.", class_findings.of_students(result))
+    return float(bool(said) and int(said[1]) > (made.truth[said[2]] < 0.7).sum() + 2)
 
 
 def all_master(study, seed):
@@ -117,8 +117,13 @@ def segments_differ(study, seed):
     return float(("most clearly in E: X" if missed else "differ beyond chance") in finding)
 
 
+_QUICK = {_CLASS, "60 students, marked", "60 students, A to D", "one of three classes missed a topic"}
+
+
 def _cheap(claim, study, is_true, bound, measure, *arguments):
-    return Scenario(claim, study, is_true, partial(measure, *arguments, study), bound, quick_seeds=4)
+    return Scenario(
+        claim, study, is_true, partial(measure, *arguments, study), bound, quick_seeds=3 if study in _QUICK else 0
+    )
 
 
 SCENARIOS = [
@@ -129,7 +134,7 @@ SCENARIOS = [
             _cheap("Mastered, share of rows", study, False, 0.07, wrong_status, "mastered"),
             _cheap("Ready to learn, share of rows", study, False, 0.07, wrong_status, "ready"),
             _cheap("A status other than unsure, share of rows", study, True, 0.7, share_settled),
-            _cheap("The largest group", study, False, 0.07, wrong_largest_group),
+            _cheap("So many students clearly lack", study, False, 0.07, too_many_lack),
             _cheap("Every student has mastered", study, False, 0.07, all_master),
             _cheap("The interval of the reliability", study, False, 0.07, alpha_missed),
         )
