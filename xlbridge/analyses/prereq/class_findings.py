@@ -5,6 +5,7 @@ No sentence names a student, so each may stand on a sheet that is shared.
 
 import numpy as np
 
+from xlbridge.analyses.prereq import class_tables
 from xlbridge.analyses.prereq.item_checks import FEWEST_STUDENTS, WRONG_KEY
 from xlbridge.analyses.prereq.result import MOST_LISTED, PrerequisitesResult
 from xlbridge.analyses.prereq.standing import BLOCKED, MASTERED, READY
@@ -43,14 +44,15 @@ def of_students(result: PrerequisitesResult) -> str:
 
 def of_groups(result: PrerequisitesResult) -> str:
     status = result.standing.status
-    ready = (status == READY).sum(axis=0)
-    if not ready.any():
+    ready = [(len(own), component) for _, component, each, own in class_tables.members(result) if each == READY]
+    if not ready:
         return of_students(result)
+    size, component = max(ready, key=lambda group: group[0])
     largest = say_counted(
         "The largest group to reteach is {n:,} student, in {name}.",
         "The largest group to reteach is {n:,} students, in {name}.",
-        int(ready.max()),
-        name=one_line(result.study.names[ready.argmax()]),
+        size,
+        name=one_line(result.study.names[component]),
     )
     blocked = int((status >= BLOCKED).any(axis=1).sum())
     waiting = say_counted(

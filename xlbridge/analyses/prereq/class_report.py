@@ -7,16 +7,20 @@ from xlbridge.analyses.prereq import class_tables
 from xlbridge.analyses.prereq.item_checks import ATTRACTS, WEAK, WRONG_KEY
 from xlbridge.analyses.prereq.maths.shares import MASTERY_MARK
 from xlbridge.analyses.prereq.result import PrerequisitesResult
-from xlbridge.analyses.prereq.standing import MASTERED, READY, SURE, UNSURE
+from xlbridge.analyses.prereq.standing import BLOCKED, MASTERED, READY, SURE, UNSURE
 from xlbridge.core.arrays import Array, Columns, from_rows, text_column
-from xlbridge.core.messages import say
+from xlbridge.core.messages import say, sentences
 from xlbridge.core.text import display_width
-from xlbridge.report import formats
+from xlbridge.report import formats, palette
 from xlbridge.report.formats import COUNT, FIGURE, P_VALUE, SHARE, ZERO_TO_ONE
 from xlbridge.report.frame import Topic, section
 from xlbridge.report.model import Block, Field, Shade, Table, Text
+from xlbridge.tables.cells import counting_order
 
 _NAMES_IN_A_ROW = 400  # characters
+_MOST_ACROSS = 9
+_BLOCKED = Shade(palette.LOW, palette.WHITE)
+_LONGEST_IN_A_RULE = 250
 _POINTS = "+0%;-0%;0%"
 
 
@@ -39,8 +43,9 @@ def _who(result: PrerequisitesResult, columns: Columns) -> list[Field]:
     return [Field(header, columns[name]) for name, header in headers.items() if name in columns]
 
 
-def _private() -> Text:
-    return Text(say("This sheet names students. Leave it out of what you share."), "aside")
+def _cautions(result: PrerequisitesResult) -> Text:
+    private = say("This sheet names students. Leave it out of what you share.")
+    return Text(sentences([private, findings.of_keys(result)]), "aside")
 
 
 def _heat_map(result: PrerequisitesResult) -> Topic:
@@ -64,7 +69,7 @@ def _heat_map(result: PrerequisitesResult) -> Topic:
         say("Mastered"): say("How many components have that status. An empty cell has no answers."),
     }
     terms |= {say("Score"): _on_score()} if mark else {say("Chance of mastery"): _on_chance(result)}
-    body: list[Block] = [_private(), legend, Table(fields, frozen=1, is_whole=True)]
+    body: list[Block] = [_cautions(result), legend, Table(fields, frozen=1, is_whole=True)]
     return Topic(say("Students"), say("what each student has mastered"), findings.of_students(result), body, terms)
 
 
@@ -90,7 +95,7 @@ def _groups(result: PrerequisitesResult) -> Topic:
         Field(say("Students"), found["size"], COUNT),
         Field(say("Who"), found["students"]),
     ]
-    body: list[Block] = [_private(), Table(fields, frozen=1)] if rows else []
+    body: list[Block] = [_cautions(result), Table(fields, frozen=1)] if rows else []
     return Topic(
         say("Reteach"), say("groups to reteach together"), findings.of_groups(result), body, _on_status(result)
     )
@@ -107,13 +112,15 @@ def _list(result: PrerequisitesResult) -> Topic:
         Field(say("Status"), rows["status"], colours=_status_colours(result), key=True),
     ]
     terms = {say("Score"): _on_score(), say("Chance of mastery"): _on_chance(result), **_on_status(result)}
-    body: list[Block] = [_private(), Table(fields, frozen=1)]
+    body: list[Block] = [_cautions(result), Table(fields, frozen=1)]
     return Topic(say("Student list"), say("each student in each component"), findings.of_students(result), body, terms)
 
 
 def _status_colours(result: PrerequisitesResult) -> dict[str, Shade]:
     words = result.standing.words
-    return {words[MASTERED]: formats.HIGH, words[READY]: formats.LOW, words[UNSURE]: formats.NEUTRAL}
+    blocking = words[BLOCKED:][result.standing.gates.any(axis=1)]
+    blocked = {text: _BLOCKED for text in blocking if '"' not in text and len(text) < _LONGEST_IN_A_RULE}
+    return {words[MASTERED]: formats.HIGH, words[READY]: formats.LOW, words[UNSURE]: formats.NEUTRAL, **blocked}
 
 
 def _on_score() -> str:
@@ -187,26 +194,56 @@ def _items(result: PrerequisitesResult) -> Topic:
 
 def _options(result: PrerequisitesResult) -> Topic:
     options = result.columns("options")
-    fields = [
+    is_double = np.array([option == "*" or "+" in option for option in options["option"]]) & ~options["correct"]
+    names = sorted(set(options["option"][~is_double]), key=counting_order)
+    fields = _options_across(result, names) if len(names) <= _MOST_ACROSS else _options_down(options)
+    terms: dict[str, str] = {
+        say("Top third"): say("The students with the best scores on the other items."),
+        say("Attracts strong students"): say(
+            "Those who chose this wrong option are stronger than those who did not, beyond chance. The key may be "
+            "wrong, or the option may be right too."
+        ),
+    }
+    if is_double.any():
+        terms[say("Double marks")] = say("They count as wrong, and among those who answered.")
+    body = [Table(fields, frozen=1)]
+    return Topic(say("Options"), say("the options that were chosen"), findings.of_options(result), body, terms)
+
+
+def _options_across(result: PrerequisitesResult, names: list[str]) -> list[Field]:
+    """A row an item, where the items share a few options."""
+    options, items = result.columns("options"), result.columns("items")
+    is_keyed = items["key"].astype(bool)
+    # An item's options stand together, and their shares add up to 1.
+    row = np.floor(options["share"].cumsum() - options["share"] / 2).astype(int)
+    attractive: list[str | None] = [None] * int(is_keyed.sum())
+    for at in np.flatnonzero(options["flag"].astype(bool)):
+        attractive[row[at]] = ", ".join(filter(None, [attractive[row[at]], options["option"][at]]))
+
+    def across(column: str, group: str) -> list[Field]:
+        lines = (np.bincount(row, options[column] * (options["option"] == name)) for name in names)
+        return [Field(name, line, SHARE, group, ZERO_TO_ONE) for name, line in zip(names, lines, strict=True)]
+
+    shades = {text: formats.LOW for text in attractive if text and '"' not in text}
+    return [
+        Field(say("Item"), items["item"][is_keyed]),
+        Field(say("Key"), items["key"][is_keyed]),
+        *across("share", say("All students chose")),
+        *across("strong", say("The top third chose")),
+        Field(say("Attracts strong students"), text_column(attractive), colours=shades, key=True),
+    ]
+
+
+def _options_down(options: Columns) -> list[Field]:
+    return [
         Field(say("Item"), options["item"]),
         Field(say("Option"), options["option"]),
         formats.flag(say("Right"), options["correct"]),
         Field(say("Students"), options["students"], COUNT),
         Field(say("All"), options["share"], SHARE, say("Chosen by"), ZERO_TO_ONE),
         Field(say("Top third"), options["strong"], SHARE, say("Chosen by"), ZERO_TO_ONE),
-        Field(say("Bottom third"), options["weak"], SHARE, say("Chosen by"), ZERO_TO_ONE),
         Field(say("Flag"), options["flag"], colours={ATTRACTS: formats.LOW}, key=True),
     ]
-    body = [Table(fields, frozen=1)]
-    terms: dict[str, str] = {
-        say("Top third, bottom third"): say("The students with the best and the worst scores on the other items."),
-        say("Attracts strong students"): say(
-            "Those who chose this wrong option are stronger than those who did not, beyond chance. The key may be "
-            "wrong, or the option may be right too."
-        ),
-        say("Option"): say("A+C is a double mark, and so is *. An option that nobody chose has no row."),
-    }
-    return Topic(say("Options"), say("the options that were chosen"), findings.of_options(result), body, terms)
 
 
 def _segments(result: PrerequisitesResult, title: str, names: list[str]) -> Topic:

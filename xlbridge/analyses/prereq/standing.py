@@ -15,6 +15,7 @@ from xlbridge.core.arrays import Array, text_column
 # A status from BLOCKED on is that plus the number of the component that blocks.
 MASTERED, READY, UNSURE, BLOCKED = range(4)
 SURE = 0.8
+_LEAST_CHANCE = 0.01  # a few answers give no certainty
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,11 +44,12 @@ class Standing:
             # A model may call the better half of a weak class masters, so the marks must bear it out.
             has = (chance >= SURE) & (score >= np.where(has_partial_credit(answers), MASTERY_MARK, LEARNED))
             lacks = (chance <= 1 - SURE) & (score < MASTERY_MARK)
+        chance = chance.clip(_LEAST_CHANCE, 1 - _LEAST_CHANCE).round(4)
         status = np.select([has, lacks], [MASTERED, READY], UNSURE)
         for after in np.flatnonzero(gates.any(axis=0)):
             before = np.flatnonzero(gates[:, after])
             is_blocked = lacks[:, after] & lacks[:, before].any(axis=1)
-            weakest = before[np.where(lacks[:, before], chance[:, before], np.inf).argmin(axis=1)]
+            weakest = before[np.where(lacks[:, before], score[:, before], np.inf).argmin(axis=1)]
             status[is_blocked, after] = BLOCKED + weakest[is_blocked]
 
         def seated(values: Array, absent: float) -> Array:
@@ -78,4 +80,4 @@ def _chances(study: Study, modelled: Array | None) -> Array:
         modelled = Mastery(study.answers).judge_students().T if modelled is None else modelled
         students = np.flatnonzero(~np.isnan(answers.means[:, study.tested]).all(axis=1))
         chance[np.ix_(students, is_modelled)] = modelled[:, is_modelled[study.tested]]
-    return np.where(np.isnan(answers.means), np.nan, chance.round(4))
+    return np.where(np.isnan(answers.means), np.nan, chance)

@@ -78,7 +78,7 @@ def _with_roles(table: Table, grades: Scale | None) -> Table:
     for role in ("item", "attempt", "max"):
         headed = sorted(_headed(table, role), key=lambda column: (fold(column.name) != role, not column.is_text))
         table = table.assign(headed[:1], role, _BY_HEADER)
-    for role in ("moment", "class"):
+    for role in ("name", "moment", "class"):
         table = table.assign(_headed(table, role), role, _BY_HEADER)
     return student_groups.assign(table)
 

@@ -90,5 +90,5 @@ def _summaries(table: Table) -> list[int]:
     lettered = [column.cells.kinds for column in table.with_role(None, DATA) if options.holds_letters(column)]
     if len(lettered) < 2:
         return []
-    are_figures = np.isin(lettered, (NUMBER, ERROR)).all(axis=0)
+    are_figures = np.asarray(np.isin(lettered, (NUMBER, ERROR)).all(axis=0))
     return [at for at in rows.edges(table) if are_figures[at:].all() or are_figures[: at + 1].all()]

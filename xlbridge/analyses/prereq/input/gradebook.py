@@ -47,9 +47,9 @@ def read(table: Table, qmatrix: QMatrix | None, most_attempts: int) -> Marked:
     )
     size = int(kept.sum())
     keyed = {at: items[at].keep(kept) for at in counted.tolist() if items[at].key}
-    places: dict[int, Array | slice] = {at: slice(n * size, (n + 1) * size) for n, at in enumerate(counted.tolist())}
+    spans: dict[int, Array | slice] = {at: slice(n * size, (n + 1) * size) for n, at in enumerate(counted.tolist())}
     points = np.array([np.nanmax(column.maximum) for column in items], float)
-    script = Script(*roster.read(table, student, kept), points, key.chosen_in(keyed, len(answers.score), places))
+    script = Script(*roster.read(table, student, kept), points, key.chosen_in(keyed, len(answers.score), spans))
     return in_order(answers, names, components, table, notes, script)
 
 

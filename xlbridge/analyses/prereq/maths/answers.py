@@ -53,7 +53,7 @@ class Answers:
 
     def needing(self, components: Array) -> Array:
         """Whether each answer is to an item that needs one of these."""
-        counts: Array = self.needs[:, components].any(axis=1)[self.item]
+        counts: Array = (self.needs[:, components].sum(axis=1) > 0)[self.item]
         return counts
 
     def of_components(self, kept: Array) -> Self:

@@ -105,7 +105,7 @@ class Mastery:
         """As `mastered`, with each item's guesses and slips counted without the student who is judged.
 
         In a small class, a student's own answers would otherwise bear out the verdict on them, and make it too sure.
-        The log-odds shrink too, as the curves are uncertain. This is the model's last use, since it leaves the beliefs so.
+        The log-odds shrink too, as the curves are uncertain. The beliefs stay so, and the fit cannot go on.
         """
         known = self.infer().ravel()
         weights = np.stack([1 - known, known])
