@@ -141,6 +141,11 @@ def test_the_groups_are_the_students_who_share_a_status():
     assert result.groups.set_index(["kc", "status"]).students.to_dict() == expected
 
 
+def test_single_answers_are_counted_and_show_no_clear_lack():
+    wrong = (SIX == 0).sum()
+    assert f"than {wrong.idxmax()}: {wrong.max()} of 40." in xlbridge.prerequisites(SIX).finding
+
+
 def test_the_papers_method_has_the_same_students():
     rows = analysed(method="markov", jobs=1).students
     assert rows.mastery.corr(analysed().students.mastery) > 0.95

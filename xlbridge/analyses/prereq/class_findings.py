@@ -33,6 +33,16 @@ def of_students(result: PrerequisitesResult) -> str:
             total=total,
             mark=mark * 100,
         )
+    scores = standing.score[standing.answered > 0]
+    if standing.answered.max() == 1 and np.isin(scores, (0, 1)).all():  # one answer shows no clear lack
+        missed = (standing.score == 0).sum(axis=0)
+        worst = int(missed.argmax())
+        return say(
+            "No item has more wrong answers than {name}: {n:,} of {total:,}.",
+            name=one_line(result.study.names[worst]),
+            n=int(missed[worst]),
+            total=int(result.study.students[worst]),
+        )
     return say_counted(
         "{n:,} student of {total:,} clearly lacks {name}.",
         "{n:,} students of {total:,} clearly lack {name}.",
