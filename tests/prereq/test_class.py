@@ -146,6 +146,15 @@ def test_single_answers_are_counted_and_show_no_clear_lack():
     assert f"than {wrong.idxmax()}: {wrong.max()} of 40." in xlbridge.prerequisites(SIX).finding
 
 
+def test_a_quiz_on_one_topic_still_tells_of_its_students():
+    book, qmatrix, truth = classes.mastery(0, parents={"A": ()}, each=10)
+    result = xlbridge.prerequisites(book, qmatrix=qmatrix)
+    assert ((result.students.mastery > 0.5) == truth.A.to_numpy()).mean() > 0.9 and result.edges.empty
+    assert "has one component" in result.finding and len(result.report().sheets) == 6
+    with pytest.raises(xlbridge.InputError, match="takes two"):
+        xlbridge.prerequisites(book, qmatrix=qmatrix, method="paper")
+
+
 def test_the_papers_method_has_the_same_students():
     rows = analysed(method="markov", jobs=1).students
     assert rows.mastery.corr(analysed().students.mastery) > 0.95

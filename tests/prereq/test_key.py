@@ -161,6 +161,13 @@ def test_a_log_is_marked_too(tmp_path):
     assert xlbridge.prerequisites(path, qmatrix=QMATRIX, key="Key").to_dict()["tables"] == expected
 
 
+def test_a_typed_key_skips_other_columns_but_not_an_item_that_nobody_answered():
+    assert scores(RAW.assign(Q1=None), key=KEY) == [score for at, score in enumerate(SCORES) if at % 6]
+    numbered = respelled(dict(zip("ABCD", range(1, 5), strict=True)))
+    numbered.insert(1, "House", ["Red", "Blue"] * 12)
+    assert scores(numbered, key=["ABCD".index(right) + 1 for right in KEY]) == SCORES
+
+
 def test_marked_essays_may_stand_beside_raw_answers():
     result = xlbridge.prerequisites(RAW.assign(**{"Essay /5": BOOK.Q1 * 3 + BOOK.Q2}), key=KEY)
     assert result.items.key.fillna("").tolist() == [*KEY, ""]

@@ -19,7 +19,7 @@ from xlbridge.tables.cells import counting_order
 
 _NAMES_IN_A_ROW = 400  # characters
 _MOST_ACROSS = 9
-_BLOCKED = Shade(palette.LOW, palette.WHITE)
+_BLOCKED = Shade(palette.blend(palette.LOW_TINT, palette.LOW, 0.4))
 _LONGEST_IN_A_RULE = 250
 _POINTS = "+0%;-0%;0%"
 

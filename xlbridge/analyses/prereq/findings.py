@@ -42,7 +42,9 @@ def notes(result: PrerequisitesResult) -> list[str]:
             )
         )
     else:
-        said += _on_groups(result) + ([] if _confirmed(result) else _why_nothing(result))
+        said += _on_groups(result) + (
+            [] if _confirmed(result) or len(result.study.names) == 1 else _why_nothing(result)
+        )
     if dropped := len(result.prerequisites) - int(result.acyclic.sum()):
         said.append(
             say_counted(
@@ -76,6 +78,8 @@ def _first(result: PrerequisitesResult) -> str:
 
 
 def _tiers(result: PrerequisitesResult) -> str:
+    if len(result.study.names) == 1:
+        return say("The test has one component, and a prerequisite takes two.")
     confirmed, scope = _confirmed(result), _scope(result)
     hints = len(result.prerequisites) - confirmed
     if confirmed:
@@ -229,6 +233,8 @@ def _obstacles(result: PrerequisitesResult) -> list[str]:
     """In a small class, a rival fits as well whatever the truth is, so that is no reason to give."""
     assert result.tiers
     said = _shortages(result)
+    if len(result.study.names) == 1:
+        return []
     if doubts.students(result) < doubts.FEWEST_STUDENTS or doubts.lacks_items(result):
         return said
     if result.tiers.ability_suffices:

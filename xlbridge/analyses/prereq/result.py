@@ -168,6 +168,9 @@ class PrerequisitesResult(Result):
         from xlbridge.analyses.prereq.maths.paper import Pipeline
 
         answers = self._papers_study.answers
+        if len(self.study.tested) < 2:
+            problem = say("the test has one component, but the paper's method takes two")
+            raise self.study.marked.origin.error(problem, say("use {setting}", setting=Setting("method", "tiered")))
         if answers.students < _FEWEST_FOR_PAPER:
             problem = say(
                 "the paper's method cross-validates, which takes at least {fewest} students, not {n}",

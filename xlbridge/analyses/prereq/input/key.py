@@ -9,6 +9,7 @@ import numpy as np
 from xlbridge.analyses.prereq.input import tags
 from xlbridge.core.arrays import Array
 from xlbridge.core.messages import say, say_counted, say_later
+from xlbridge.core.numerals import plain_number
 from xlbridge.core.text import listed, quoted
 from xlbridge.tables import choices
 from xlbridge.tables.addresses import Origin
@@ -44,9 +45,11 @@ class GivenKey:
     def of_columns(self, columns: Sequence[Column], like_options: Sequence[Column]) -> dict[int, str]:
         """The right answer by each column's position."""
         if self.items is None:
-            lettered = [column for column in like_options if column.is_text]
-            are_letters = all(choices.letters(text) is not None for text in self.answers)
-            columns = lettered if are_letters and lettered else like_options
+            are_numbers = all(plain_number(text) for text in self.answers if text)
+            alike = [column for column in like_options if column.is_text != are_numbers] or like_options
+            # An item that nobody answered has its place in the key too.
+            with_empty = [each for each in columns if each in alike or (each.name and not each.cells.kinds.any())]
+            columns = next((each for each in (with_empty, like_options) if len(each) == len(self.answers)), alike)
         found = self.of_items([column.name for column in columns])
         return {columns[at].position: text for at, text in found.items()}
 

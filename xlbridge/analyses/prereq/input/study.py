@@ -23,6 +23,9 @@ class Study:
         self.is_tested = np.fmax.reduce(means, initial=0) > np.fmin.reduce(means, initial=1)
         self.tested = np.flatnonzero(self.is_tested)
         self.notes = marked.notes + self._left_out()
+        self.answers = marked.answers if self.is_tested.all() else marked.answers.of_components(self.tested)
+        if len(self.names) == len(self.tested) == 1 < len(marked.answers.needs):
+            return  # a quiz on one topic, which still tells of its students and its items
         if len(self.tested) < 2:
             problem = say("the students' scores differ in no component, but a prerequisite takes two")
             if len(self.tested):
@@ -39,7 +42,6 @@ class Study:
                 say("no student has scores in two components, so nothing shows which comes first"),
                 say("give each student's scores in several, under the same name or ID"),
             )
-        self.answers = marked.answers if self.is_tested.all() else marked.answers.of_components(self.tested)
 
     def among_all(self, edges: list[Edge]) -> list[Edge]:
         """Edges between the tested components, numbered as all components are."""
