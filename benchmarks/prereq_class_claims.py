@@ -122,7 +122,13 @@ _QUICK = {_CLASS, "60 students, marked", "60 students, A to D", "one of three cl
 
 def _cheap(claim, study, is_true, bound, measure, *arguments):
     return Scenario(
-        claim, study, is_true, partial(measure, *arguments, study), bound, quick_seeds=3 if study in _QUICK else 0
+        claim,
+        study,
+        is_true,
+        partial(measure, *arguments, study),
+        bound,
+        seeds=100,
+        quick_seeds=3 if study in _QUICK else 0,
     )
 
 
