@@ -186,6 +186,7 @@ def test_marked_essays_may_stand_beside_raw_answers():
         (BOOK, KEY, "another kind of answer"),
         (RAW, "key.csv", "key.csv"),
         (RAW, "", "empty"),
+        ([HEADER, *BODY, ["X", 1, 2, 3, 4, 1, 2]], KEY, "holds 1, which is not an option"),
         ([HEADER, ["X", "see me", *KEY[1:]], *BODY], KEY, "B2) holds 'see me', which is not an option"),
         ([HEADER, ["X", 1, *KEY[1:]], *BODY], KEY, "B2) holds 1, which is not an option"),
     ],

@@ -86,9 +86,18 @@ def _refuse_unmarked(table: Table, like_options: Sequence[Column], keyed: Collec
 
 
 def _summaries(table: Table) -> list[int]:
-    """First and last rows such as '% correct', which have a number under each column of letters."""
-    lettered = [column.cells.kinds for column in table.with_role(None, DATA) if options.holds_letters(column)]
+    """First and last rows such as '% correct', which have a number under each column of letters.
+
+    Numbers up to 5 may be those of the options, typed by a student, unless the row is named as a summary.
+    """
+    lettered = [column.cells for column in table.with_role(None, DATA) if options.holds_letters(column)]
     if len(lettered) < 2:
         return []
-    are_figures = np.asarray(np.isin(lettered, (NUMBER, ERROR)).all(axis=0))
-    return [at for at in rows.edges(table) if are_figures[at:].all() or are_figures[: at + 1].all()]
+    are_figures = np.asarray(np.isin([cells.kinds for cells in lettered], (NUMBER, ERROR)).all(axis=0))
+
+    def is_summary(at: int) -> bool:
+        may_be_options = all(cells.numbers[at] in range(6) for cells in lettered)
+        return not may_be_options or bool(totals.statistic_of(table.row_label(at))) or names_a_key(table.row_label(at))
+
+    at_an_end = [at for at in rows.edges(table) if are_figures[at:].all() or are_figures[: at + 1].all()]
+    return list(filter(is_summary, at_an_end))
