@@ -4,9 +4,10 @@ from enum import Enum
 
 import numpy as np
 
-from xlbridge.analyses.quantile.maths.clusters import critical_value, degrees_of_freedom, error_of_mean, totals
+from xlbridge.analyses.quantile.maths.clusters import degrees_of_freedom, error_of_mean, totals
 from xlbridge.analyses.quantile.maths.models import QuantileModel
 from xlbridge.analyses.quantile.maths.predictors import Predictors, mean_filled
+from xlbridge.analyses.quantile.maths.student import critical_value
 from xlbridge.core.arrays import Array
 
 MISS = 0.05

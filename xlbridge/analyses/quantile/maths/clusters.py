@@ -45,10 +45,3 @@ def degrees_of_freedom(shares: Array) -> float:
     """Satterthwaite's, for a sum to whose variance each row or cluster adds its share. At least 1."""
     shares = shares / shares.max()
     return max(float(shares.sum() ** 2 / (shares @ shares)) - 1, 1.0)
-
-
-def critical_value(chance: float, degrees: float) -> float:
-    """The value that Student's t exceeds with this chance."""
-    from scipy.special import stdtrit
-
-    return -float(stdtrit(degrees, chance))

@@ -9,8 +9,9 @@ from functools import cached_property
 
 import numpy as np
 
-from xlbridge.analyses.quantile.maths.clusters import critical_value, degrees_of_freedom, design_effect, likeness
+from xlbridge.analyses.quantile.maths.clusters import degrees_of_freedom, design_effect, likeness
 from xlbridge.analyses.quantile.maths.linear import Regression
+from xlbridge.analyses.quantile.maths.student import critical_value
 from xlbridge.core.arrays import Array
 
 _SLIGHT_LEVERAGE = 0.01
