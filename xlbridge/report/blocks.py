@@ -97,18 +97,19 @@ class Table:
 class Series:
     """The legend shows `label`, or the field's header if that is ''. None keeps the series out of the legend.
 
-    `margin` holds how far each value's error bar reaches to either side.
+    `margin` holds how far each value's error bar reaches to either side, unless `margin_below` has that for one.
     """
 
     field: Field
     colour: str
     label: str | None = ""
     margin: Field | None = None
+    margin_below: Field | None = None
 
 
 @dataclass(frozen=True)
 class Chart:
-    """A stacked chart of fields that are in a table on the same sheet. It shows the first `most` rows, or all."""
+    """A chart of fields that are in a table on the same sheet. It shows the first `most` rows, or all."""
 
     kind: Literal["bars", "columns"]
     title: str
@@ -120,6 +121,7 @@ class Chart:
     limits: tuple[float, float] | None = None
     step: float | None = None
     most: int | None = None
+    is_stacked: bool = True
 
     @property
     def size(self) -> int:

@@ -46,8 +46,8 @@ def add_chart(sheet: Worksheet, chart: Chart, places: Mapping[Field, tuple[int, 
         return NumDataSource(numRef=numbers_at(*body(field)))
 
     categories = AxDataSource(strRef=texts_at(*body(chart.categories)))
-    drawn = BarChart(barDir="bar" if chart.kind == "bars" else "col", grouping="stacked", varyColors=False)
-    drawn.overlap, drawn.gapWidth = 100, 40
+    drawn = BarChart(barDir="bar" if chart.kind == "bars" else "col", varyColors=False)
+    drawn.grouping, drawn.overlap, drawn.gapWidth = ("stacked", 100, 40) if chart.is_stacked else ("clustered", 0, 100)
     for at, series in enumerate(chart.series):
         outline = palette.NEUTRAL if series.colour == palette.WHITE else series.colour
         drawn.series.append(
@@ -59,7 +59,9 @@ def add_chart(sheet: Worksheet, chart: Chart, places: Mapping[Field, tuple[int, 
                 val=numbers(series.field),
                 spPr=GraphicalProperties(solidFill=series.colour, ln=LineProperties(solidFill=outline, w=3175)),
                 invertIfNegative=False,
-                errBars=_error_bars(numbers(series.margin)) if series.margin else None,
+                errBars=_error_bars(numbers(series.margin_below or series.margin), numbers(series.margin))
+                if series.margin
+                else None,
             )
         )
     drawn.title = heading(chart.title, 12, bold=True)
@@ -67,9 +69,9 @@ def add_chart(sheet: Worksheet, chart: Chart, places: Mapping[Field, tuple[int, 
     place(drawn, sheet, rows, width, (at for at, series in enumerate(chart.series) if series.label is None))
 
 
-def _error_bars(reach: NumDataSource) -> ErrorBars:
+def _error_bars(down: NumDataSource, up: NumDataSource) -> ErrorBars:
     line = GraphicalProperties(ln=LineProperties(solidFill=palette.INK, w=12700))
-    bars = ErrorBars(errBarType="both", errValType="cust", noEndCap=False, plus=reach, minus=reach, spPr=line)
+    bars = ErrorBars(errBarType="both", errValType="cust", noEndCap=False, plus=up, minus=down, spPr=line)
     bars.__elements__ = ("errBarType", "errValType", "noEndCap", "plus", "minus", "spPr")  # openpyxl has minus first
     return bars
 

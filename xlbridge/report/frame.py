@@ -91,7 +91,9 @@ def _charted(body: Sequence[Block]) -> list[Block]:
     placed = {each for block in body if isinstance(block, Table) for each in block.fields}
     tables: list[Block] = []
     for chart in (block for block in body if isinstance(block, Chart) and block.categories not in placed):
-        fields = (each for series in chart.series for each in (series.field, series.margin) if each)
+        fields = (
+            each for series in chart.series for each in (series.field, series.margin_below, series.margin) if each
+        )
         tables += [Text(chart.title, "aside"), Table([chart.categories, *dict.fromkeys(fields)])]
     for scatter in (block for block in body if isinstance(block, Scatter)):
         tables += [Text(scatter.title, "aside"), Table(scatter.fields)]

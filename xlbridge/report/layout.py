@@ -23,6 +23,7 @@ _NARROWEST_PAGE = 100
 _FILLER = 12
 _WIDEST_PARAGRAPH = 140
 _LONGEST_UNWRAPPED = 24
+_WIDEST_TITLE = 22  # of a box in a diagram
 _MARK = 15
 _NAME_LENGTH = 31
 _NOT_IN_NAMES = re.compile(r"[\x00-\x1f\ud800-\udfff\ufffe\uffff\[\]:*?/\\']+")
@@ -108,7 +109,7 @@ def groups(table: Table) -> Iterator[tuple[str, range]]:
 
 def _diagram_widths(level: Sequence[Box]) -> list[float]:
     """A column for each level of boxes, and two narrow ones between levels for the lines."""
-    width = max(max(min(_line_width(box.title), 30), _line_width(box.detail)) for box in level) + 4.5
+    width = max(max(min(_line_width(box.title), _WIDEST_TITLE), _line_width(box.detail)) for box in level) + 4.5
     below = [child for box in level for child in box.children]
     return [width, 1.7, 1.7, *_diagram_widths(below)] if below else [width]
 

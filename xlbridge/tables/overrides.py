@@ -183,6 +183,7 @@ class Overrides:
                     say("take it out of {option}", option=Setting(option)),
                 )
         state([column for column in used if column.position not in roles], DATA, option)
+        state(require(table, clues.kept, "keep"), DATA, "keep")
         coded = require(table, clues.categories, "categories")
         state([column for column in coded if column.position not in roles and not used], DATA, "categories")
         amounts = require(table, clues.slopes or (), "slopes")
@@ -216,7 +217,7 @@ class Overrides:
 
     def on_data(self, table: Table) -> Table:
         """A label may be 99 too, so a missing value empties its cell only once the roles are known."""
-        return self.on_cells(table, table.with_role(DATA, "decision", "response", "winner"), EMPTY)
+        return self.on_cells(table, table.with_role(DATA, "decision", "response", "weights", "winner"), EMPTY)
 
     def sheets(self, names: Sequence[str]) -> list[str]:
         """Of several sheets that make one study, those that `--ignore` does not name."""

@@ -27,7 +27,7 @@ class Clues:
     `names` are the label keys of the samples or items in another table of the same study. `roles` has the header that
     an option of the analysis gives to a role, `use` the option and the headers that choose its data, and `categories`
     the headers of columns whose numbers are codes. `slopes` has the headers of amounts; it is None for an analysis
-    that fits no slopes to attributes.
+    that fits no slopes to attributes. `kept` are those of columns that are data whatever else is.
     `options` are the analysis's other options that bear on the reading, where they were given.
     """
 
@@ -36,5 +36,6 @@ class Clues:
     roles: Mapping[str, str] = field(default_factory=dict)
     use: tuple[str, tuple[str, ...]] | None = None
     categories: tuple[str, ...] = ()
+    kept: tuple[str, ...] = ()
     options: Mapping[str, Any] = field(default_factory=dict)
     slopes: tuple[str, ...] | None = None

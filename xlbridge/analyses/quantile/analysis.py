@@ -1,15 +1,17 @@
 """`xlbridge.quantile_tree` and `xlbridge.quantile_regression`: check the options and the table."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, Unpack
 
 import numpy as np
 
 from xlbridge.analyses.quantile import declaration as declared
 from xlbridge.analyses.quantile.input import read
-from xlbridge.analyses.quantile.input.frames import check_order, joined, under_headers
+from xlbridge.analyses.quantile.input.frames import check_order, joined, under_headers, with_weights
 from xlbridge.analyses.quantile.result import QuantileChoices, QuantileResult
 from xlbridge.analyses.shared.reader import Reader
+from xlbridge.core.errors import InputError
+from xlbridge.core.messages import say
 from xlbridge.core.options import JOBS, SEED
 from xlbridge.core.overrides import ReadingKeywords
 from xlbridge.formats.frames import as_pandas
@@ -28,6 +30,10 @@ def quantile_tree(
     predict: Any = None,
     categories: str | Sequence[str] | None = None,
     cluster: str | None = None,
+    keep: str | Sequence[str] | None = None,
+    log: bool = declared.LOG.default,
+    weights: Any = None,
+    baseline: str | Sequence[str] | Mapping[str, object] | None = None,
     seed: int = SEED.default,
     jobs: int | None = None,
     **reading: Unpack[ReadingKeywords],
@@ -38,14 +44,22 @@ def quantile_tree(
 
     `data` and `predict` are each a DataFrame, rows of cells or the path of a file, and `response` is a header.
     Or `data` holds the predictors alone and `response` their values; an array's columns are then x1, x2 and so on.
+    `weights` may then be values too, and `baseline` may be a mapping such as `{"Gender": "Male"}`.
     The other keywords are the options of `xlbridge quantile`.
 
     Raises `InputError` for bad input.
     """
-    if not isinstance(response, str) and np.ndim(as_pandas(response)):
-        check_order(data, response)
+    if isinstance(baseline, Mapping):
+        baseline = [f"{name}={level}" for name, level in baseline.items()]
+    if _are_values(response):
+        check_order(data, response, say("the response"))
+        check_order(data, weights, say("the series of weights"))
         data, response = joined(data, response)
         predict = under_headers(predict, list(data.columns[:-1]))
+        if _are_values(weights):
+            data, weights = with_weights(data, weights)
+    elif _are_values(weights):
+        raise InputError(say("the response is a header, so {--weights} must be one too"))
     options = declared.QUANTILE.check(locals())
     choices = QuantileChoices(
         options[declared.TAU],
@@ -57,6 +71,10 @@ def quantile_tree(
     )
     found, new_rows = read(Reader(data, options))
     return QuantileResult(found, choices, new_rows)
+
+
+def _are_values(given: Any) -> bool:
+    return not isinstance(given, str) and bool(np.ndim(as_pandas(given)))
 
 
 def quantile_regression(data: Any, response: Any = None, **options: Any) -> QuantileResult:

@@ -1,37 +1,95 @@
 """A tree's splits as conditions. They are values in the tables, so they are always in English."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from math import floor, isinf, log10
 
 from xlbridge.analyses.quantile.input.variables import Variable
 from xlbridge.analyses.quantile.maths.tree import Cut, Node, Subset
+from xlbridge.core.text import display_width, shortened
 from xlbridge.tables.dates import as_clock, as_date
 
 ALL_ROWS = "all rows"
+_LONGEST_LIST = 36  # in characters
 
 
-def branches(split: Cut | Subset, variable: Variable) -> tuple[str, str]:
+@dataclass(frozen=True)
+class Span:
+    """A number is above `low` and at most `high`, if it `may_be_known`. Or it is missing, if it `takes_missing`."""
+
+    variable: Variable
+    low: str | None = None
+    high: str | None = None
+    takes_missing: bool = False
+    may_be_known: bool = True
+
+    def within(self, outer: "Condition") -> "Span":
+        assert isinstance(outer, Span)
+        return replace(self, low=self.low or outer.low, high=self.high or outer.high)
+
+    def written(self, is_alone: bool, is_short: bool) -> str:
+        name = self.variable.name
+        if not self.may_be_known:
+            return f"{name} is missing"
+        at_most = "≤" if is_short else "<="
+        bounds = [f"{name} {sign} {limit}" for sign, limit in ((">", self.low), (at_most, self.high)) if limit]
+        if not bounds:
+            return f"{name} is not missing"
+        text = f"{self.low} < {name} ≤ {self.high}" if is_short and len(bounds) == 2 else " and ".join(bounds)
+        if not self.takes_missing:
+            return text
+        return f"{text} or missing" if is_alone else f"({text} or missing)"
+
+
+@dataclass(frozen=True)
+class Among:
+    """A category has one of `levels`."""
+
+    variable: Variable
+    levels: tuple[int, ...]
+
+    @property
+    def names(self) -> list[str]:
+        return [self.variable.levels[level] for level in self.levels]
+
+    @property
+    def is_long(self) -> bool:
+        """Whether its short form leaves some levels unsaid."""
+        return not _is_brief(self.names) and not _is_brief(self._others)
+
+    @property
+    def _others(self) -> list[str]:
+        return [name for level, name in enumerate(self.variable.levels) if level not in self.levels]
+
+    def within(self, outer: "Condition") -> "Among":
+        """A node parts only the levels that reach it."""
+        return self
+
+    def written(self, is_alone: bool, is_short: bool) -> str:
+        name, names, others = self.variable.name, self.names, self._others
+        if not is_short or _is_brief(names):
+            return f"{name} = {names[0]}" if len(names) == 1 else f"{name} in {{{', '.join(names)}}}"
+        if not self.is_long:
+            return f"{name} ≠ {others[0]}" if len(others) == 1 else f"{name} not in {{{', '.join(others)}}}"
+        return f"{name} in {{{shortened(names[0], _LONGEST_LIST // 2)} and {len(names) - 1} more}}"
+
+
+Condition = Span | Among
+
+
+def _is_brief(names: list[str]) -> bool:
+    return len(names) == 1 or display_width(", ".join(names)) <= _LONGEST_LIST
+
+
+def _branches(split: Cut | Subset, variable: Variable) -> tuple[Condition, Condition]:
     """What sends a row left, and what sends it right."""
-    name = variable.name
     if isinstance(split, Subset):
-        left, right = ([variable.levels[level] for level in side] for side in (split.left, split.right))
-        return _among(name, left), _among(name, right)
+        return Among(variable, split.left), Among(variable, split.right)
     if isinf(split.threshold):
-        return f"{name} is not missing", f"{name} is missing"
+        return Span(variable), Span(variable, takes_missing=True, may_be_known=False)
     limit = _threshold(split, variable)
-    below, above = f"{name} <= {limit}", f"{name} > {limit}"
-    if not split.saw_missing:
-        return below, above
-    return (f"{below} or missing", above) if split.missing_left else (below, f"{above} or missing")
-
-
-def typeset(condition: str) -> str:
-    """For a sheet. The tables keep to what can be typed."""
-    return condition.replace(" <= ", " ≤ ")
-
-
-def _among(name: str, levels: list[str]) -> str:
-    return f"{name} = {levels[0]}" if len(levels) == 1 else f"{name} in {{{', '.join(levels)}}}"
+    left, right = (split.missing_left, not split.missing_left) if split.saw_missing else (False, False)
+    return Span(variable, high=limit, takes_missing=left), Span(variable, low=limit, takes_missing=right)
 
 
 def _threshold(cut: Cut, variable: Variable) -> str:
@@ -43,15 +101,22 @@ def _threshold(cut: Cut, variable: Variable) -> str:
     return f"{round(cut.threshold, max(2 - floor(log10(cut.gap)), 1)):.15g}"
 
 
-def paths(tree: Node, variables: Sequence[Variable]) -> dict[int, str]:
-    """What a row must meet to reach each node, by the node's number."""
-    steps: dict[int, list[str]] = {tree.number: []}
+def merged(tree: Node, variables: Sequence[Variable]) -> dict[int, dict[int, Condition]]:
+    """What a row must meet to reach each node, by the node's number: one condition for each variable on the way."""
+    found: dict[int, dict[int, Condition]] = {tree.number: {}}
     for node in tree.walk():
         if node.split:
-            for child, step in zip(node.children, branches(node.split, variables[node.split.variable]), strict=True):
-                steps[child.number] = [*steps[node.number], step]
-    return {
-        number: " and ".join(f"({step})" if len(path) > 1 and step.endswith(" or missing") else step for step in path)
-        or ALL_ROWS
-        for number, path in steps.items()
-    }
+            at, outer = node.split.variable, found[node.number]
+            for child, step in zip(node.children, _branches(node.split, variables[at]), strict=True):
+                found[child.number] = outer | {at: step.within(outer[at]) if at in outer else step}
+    return found
+
+
+def written(conditions: Iterable[Condition], is_short: bool = False) -> str:
+    """The short form is for a sheet. The tables name every level, and keep to what can be typed."""
+    every = list(conditions)
+    return " and ".join(each.written(len(every) == 1, is_short) for each in every) or ALL_ROWS
+
+
+def paths(tree: Node, variables: Sequence[Variable], is_short: bool = False) -> dict[int, str]:
+    return {number: written(own.values(), is_short) for number, own in merged(tree, variables).items()}

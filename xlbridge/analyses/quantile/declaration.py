@@ -8,6 +8,7 @@ from xlbridge.core.options import (
     JOBS,
     NAMES,
     SEED,
+    SWITCH,
     TABLE,
     TEXT,
     Kind,
@@ -74,7 +75,7 @@ RESAMPLES = Option(
     "resamples",
     Kind("N", "0, or a whole number from 2 to 100", _folds),
     10,
-    "The folds on which everything is repeated, for the selection frequencies and the held-out loss; 0 skips that.",
+    "The folds on which everything is repeated, to judge the selection, the error and each case; 0 skips that.",
 )
 PREDICT = Option("predict", TABLE, None, "New rows to predict, under the same headers. Without it, the input's rows.")
 CATEGORIES = Option("categories", NAMES, None, "The headers of columns whose numbers are codes, not amounts.")
@@ -85,15 +86,33 @@ CLUSTER = Option(
     "The header of the column that says which rows belong together, such as a person's ID, or none. "
     "Without it, an ID that repeats, or stretches of time whose rows are alike.",
 )
+KEEP = Option(
+    "keep",
+    NAMES,
+    None,
+    "The header of a column to hold in every model, such as Gender, or several. Its gap is given raw and adjusted.",
+)
+LOG = Option("log", SWITCH, False, "Model the logarithm of the response, so that effects are in percent.")
+WEIGHTS = Option("weights", TEXT, None, "The header of a column that says how much each row counts.")
+BASELINE = Option(
+    "baseline",
+    NAMES,
+    None,
+    "The level with which a category's others are compared, such as Gender=Male. Without it, the first in the alphabet.",
+)
 
 # The command reads the table before it asks for the response, so that it can list the columns to choose from.
 _RESPONSE = replace(RESPONSE, help=f"{RESPONSE.help} It is needed; leave it out to see the choices.", required=False)
 _DATASET = Option("dataset", TABLE, None, "The table with its headers: a row a case, a column a variable.", True)
 _NEW_ROWS = Option("new_rows", TABLE, None, "The rows to predict, with their headers.", True)
 _COMMON = (RESPONSE, TAU, PREDICTORS, CATEGORIES)
-_ASKED = (*_COMMON, PREDICT, RESAMPLES, CLUSTER)
+_SHAPING = (KEEP, LOG, WEIGHTS, BASELINE)
+_ASKED = (*_COMMON, PREDICT, RESAMPLES, CLUSTER, *_SHAPING)
+_RENAMED = {"log": "logarithm"}
 
-SCHEMA = Schema("cases", say("the column of numbers to explain"), ("label", "response", "cluster"), "predictor")
+SCHEMA = Schema(
+    "cases", say("the column of numbers to explain"), ("label", "response", "cluster", "weights"), "predictor"
+)
 
 QUANTILE = Analysis(
     command="quantile",
@@ -102,27 +121,69 @@ QUANTILE = Analysis(
     package="xlbridge.analyses.quantile",
     function="quantile_tree",
     data="The table with its headers: a row a case, and a column for the response and for each predictor.",
-    options=(_RESPONSE, PREDICTORS, TAU, MODEL, SE_RULE, RESAMPLES, PREDICT, CATEGORIES, CLUSTER, SEED, JOBS),
+    options=(
+        _RESPONSE,
+        PREDICTORS,
+        TAU,
+        MODEL,
+        SE_RULE,
+        RESAMPLES,
+        PREDICT,
+        CATEGORIES,
+        CLUSTER,
+        *_SHAPING,
+        SEED,
+        JOBS,
+    ),
     formulas=(
         Formula(
             "QUANTILE_SELECT",
             "The variables that a quantile tree selects, at each quantile.",
-            (_DATASET, *_COMMON, SE_RULE, SEED, CLUSTER),
+            (_DATASET, *_COMMON, SE_RULE, SEED, CLUSTER, KEEP, LOG, WEIGHTS),
+            _RENAMED,
         ),
         Formula(
             "QUANTILE_TREE",
             "The linear model in each leaf of a quantile tree, on the variables that it selects.",
-            (_DATASET, *_COMMON, SE_RULE, SEED, CLUSTER),
+            (_DATASET, *_COMMON, SE_RULE, SEED, CLUSTER, *_SHAPING),
+            _RENAMED,
         ),
         Formula(
             "QUANTILE_REGRESSION",
             "The coefficients of linear quantile regression, with their standard errors and 95% intervals.",
-            (_DATASET, *_COMMON, CLUSTER),
+            (_DATASET, *_COMMON, CLUSTER, LOG, WEIGHTS, BASELINE),
+            _RENAMED,
         ),
         Formula(
             "QUANTILE_PREDICT",
             "The predicted quantiles of new rows: a row for each row under their headers, and a column a quantile.",
-            (_DATASET, _NEW_ROWS, *_COMMON, MODEL, SE_RULE, SEED, CLUSTER),
+            (_DATASET, _NEW_ROWS, *_COMMON, MODEL, SE_RULE, SEED, CLUSTER, KEEP, LOG, WEIGHTS),
+            _RENAMED,
+        ),
+        Formula(
+            "QUANTILE_CASES",
+            "Each row's percentile among cases like it, and whether it is below, within or above their band. "
+            "The furthest out come first.",
+            (_DATASET, *_COMMON, MODEL, SE_RULE, SEED, CLUSTER, KEEP, LOG, WEIGHTS),
+            _RENAMED,
+        ),
+        Formula(
+            "QUANTILE_GAPS",
+            "The gap that a column such as Gender makes at each quantile, raw and adjusted for the other columns.",
+            (
+                _DATASET,
+                RESPONSE,
+                replace(KEEP, required=True),
+                TAU,
+                PREDICTORS,
+                CATEGORIES,
+                MODEL,
+                CLUSTER,
+                LOG,
+                WEIGHTS,
+                BASELINE,
+            ),
+            _RENAMED,
         ),
     ),
     buttons=(

@@ -1,4 +1,4 @@
-"""What a quantile model's data supports. Each list is wrong anywhere in at most 5% of studies, by Bonferroni's rule."""
+"""What a quantile model's data supports. Each list allows for all that was tried, by Bonferroni's rule."""
 
 from enum import Enum
 
@@ -23,6 +23,28 @@ def is_above_zero(values: Array, clusters: Array | None, chance: float) -> bool:
     """Whether the mean of the rows' values is positive, by a test that errs with this chance."""
     degrees = degrees_of_freedom(totals(np.ones(len(values)), clusters))
     return bool(values.mean() > critical_value(chance, degrees) * error_of_mean(values, clusters))
+
+
+def stable(
+    ranked: list[list[int]], frequencies: Array, rises: list[dict[int, Array]], clusters: Array | None
+) -> list[list[int]]:
+    """Of each quantile's selection, the variables that most folds select and that help beyond chance.
+
+    A variable must pass that test of all variables at one quantile. At the others it is then no lucky pick among many,
+    and need only help beyond the chance of its own few tries.
+    """
+
+    def helps(quantile: int, variable: int, tries: int) -> bool:
+        return is_above_zero(rises[quantile][variable], clusters, MISS / tries)
+
+    places = [(quantile, at) for quantile, own in enumerate(ranked) for at in own]
+    proven = {
+        at
+        for quantile, at in places
+        if frequencies[quantile, at] >= STABLE_SHARE and helps(quantile, at, frequencies.size)
+    }
+    tries = len(proven) * len(ranked)
+    return [[at for at in own if at in proven and helps(quantile, at, tries)] for quantile, own in enumerate(ranked)]
 
 
 def verdicts(losses: Array, rival_losses: Array, clusters: Array | None) -> list[Verdict]:

@@ -57,9 +57,18 @@ def workbook() -> Report:
 
 
 def checks() -> list[Check]:
-    """Tables whose answers can be seen: a line with one outlier, and a line that jumps at x = 40."""
+    """Tables whose answers can be seen: lines with an outlier, one that jumps at x = 40, and two side by side."""
     line = [["x", "y"], *([x, 100 if x == 4 else 1 + 2 * x] for x in range(1, 10))]
     jump = [["x", "noise", "y"], *([x, x * 7 % 5, x if x <= 40 else 1000 - 2 * x] for x in range(1, 81))]
+    noisy = [["x", "y"], *([x, 500 if x == 7 else 2 * x + x * 7 % 5] for x in range(1, 41))]
+    pay = [
+        ["group", "x", "y"],
+        *(
+            [group, x + shift, 2 * (x + shift) + gap]
+            for group, shift, gap in (("a", 0, 0), ("b", 4, 3))
+            for x in range(1, 12)
+        ),
+    ]
     return [
         Check("QUANTILE_REGRESSION", (line, "y", 0.5), [["tau", "term"], [0.5, "(Intercept)", 1], [0.5, "x", 2]]),
         Check("QUANTILE_SELECT", (jump, "y", 0.5), [["tau", "variable"], [0.5, "x"]]),
@@ -75,4 +84,8 @@ def checks() -> list[Check]:
             ],
         ),
         Check("QUANTILE_PREDICT", (line, [["x"], [20], [0]], "y", 0.5, None, None, "linear"), [[41], [1]]),
+        Check("QUANTILE_CASES", (noisy, "y", "0.1,0.9", None, None, "linear"), [["row"], [7]]),
+        Check(
+            "QUANTILE_GAPS", (pay, "y", "group", 0.5), [["term", "baseline", "tau", "raw"], ["group[b]", "a", 0.5, 11]]
+        ),
     ]

@@ -2,9 +2,12 @@
 
 from itertools import zip_longest
 
+from xlbridge.analyses.quantile import gap_findings
 from xlbridge.analyses.quantile.evidence import Verdict, verdicts
 from xlbridge.analyses.quantile.input.variables import term_name
 from xlbridge.analyses.quantile.maths.models import all_terms
+from xlbridge.analyses.quantile.maths.standing import ABOVE, BELOW
+from xlbridge.analyses.quantile.percentiles import percentile
 from xlbridge.analyses.quantile.result import QuantileResult
 from xlbridge.core.messages import say, say_counted, sentences
 from xlbridge.core.text import listed, one_line, quoted, with_semicolons
@@ -15,27 +18,11 @@ _MOST_VARIABLES_TOLD = 6
 _FEW_BEYOND = 5
 
 
-def ordinal(tau: float) -> str:
-    number = f"{tau * 100:.10g}"
-    last = "" if "." in number or number[-2:-1] == "1" else number[-1]
-    if last == "1":
-        return say("{number}st", number=number)
-    if last == "2":
-        return say("{number}nd", number=number)
-    if last == "3":
-        return say("{number}rd", number=number)
-    return say("{number}th", number=number)
-
-
-def percentile(*taus: float) -> str:
-    """'90th percentile', or '25th and 50th percentiles'."""
-    return say_counted(
-        "{ordinals} percentile", "{ordinals} percentiles", len(taus), ordinals=listed(list(map(ordinal, taus)))
-    )
-
-
 def overall(result: QuantileResult) -> str:
-    said = _of_trees(result) if result.is_tree else _of_linear_models(result)
+    if result.data.kept:
+        said = sentences([gap_findings.overall(result), _besides_the_kept(result)])
+    else:
+        said = _of_trees(result) if result.is_tree else _of_linear_models(result)
     if not result.copies:
         return said
     caution = say_counted(
@@ -73,7 +60,46 @@ def notes(result: QuantileResult) -> list[str]:
         )
     if result.new_rows and result.is_outside.any():
         said.append(_outside(result))
-    return said + result.case_notes
+    return said + result.case_notes + _on_options(result) + (gap_findings.notes(result) if data.kept else [])
+
+
+def _on_options(result: QuantileResult) -> list[str]:
+    data, said = result.data, []
+    if data.weights is not None:
+        said.append(
+            say(
+                "The rows count by {column}. Only the weights' proportions matter: for chance, a row of weight 5 is "
+                "still one row.",
+                column=quoted(data.weights_name or ""),
+            )
+        )
+    with_terms = {*result.term_variables, *data.kept}
+    if idle := [
+        quoted(each.name) for at, each in enumerate(data.variables) if each.has_given_baseline and at not in with_terms
+    ]:
+        said.append(
+            say("Not used: {--baseline} for {columns}, since no model has a term for it.", columns=listed(idle))
+        )
+    return said
+
+
+def of_cases(result: QuantileResult) -> str:
+    cases, taus, bands = result.columns("cases"), result.choices.taus, result.standing.bands
+    counts = say(
+        "Of {rows}, the band of cases like them has {below:,} below it (under the {lowest}) and {above:,} above it "
+        "(over the {highest}).",
+        rows=counted_rows(len(bands)),
+        below=int((bands == BELOW).sum()),
+        above=int((bands == ABOVE).sum()),
+        lowest=percentile(taus[0]),
+        highest=percentile(taus[-1]),
+    )
+    if cases["band"][0] == "within":
+        return counts
+    row, label = int(cases["row"][0]), cases["label"][0]
+    case = say("{label}, row {row}", label=one_line(label), row=row) if label else say("row {row}", row=row)
+    furthest = say("The furthest out is {case}.", case=case)
+    return sentences([counts, furthest, say("Some rows lie outside any band, so that alone is no sign of a fault.")])
 
 
 def _outside(result: QuantileResult) -> str:
@@ -89,8 +115,15 @@ def counted_rows(n: int) -> str:
 
 
 def of_splits(result: QuantileResult) -> str:
-    if not any(result.selected):
-        return overall(result)
+    if not any(tree.split for tree in result.selectors):
+        return (
+            say(
+                "No split of the rows clearly helps to predict {response}.",
+                response=one_line(result.data.response_name),
+            )
+            if result.data.kept
+            else overall(result)
+        )
     variables = result.data.variables
     firsts = [[variables[tree.split.variable].name] if tree.split else [] for tree in result.selectors]
     return say("The rows are split first by {variables}.", variables=_each(result, firsts))
@@ -160,7 +193,29 @@ def _of_trees(result: QuantileResult) -> str:
     )
     is_more = set().union(*result.selected) > set().union(*result.supported)
     others = say("The trees also use variables whose part is unsure.") if is_more else ""
-    return sentences([first, others, _trees_against_linear(result)])
+    return sentences([first, _passed_over(result) or others, _trees_against_linear(result)])
+
+
+def _passed_over(result: QuantileResult) -> str:
+    """To name only the stable variables would mislead where the most important one is not among them."""
+    leaders = [
+        [at for at in ranked[:1] if at not in (*stable, *result.data.kept) and importances[at] > 0]
+        for ranked, stable, importances in zip(result.ranked, result.supported, result.importances, strict=True)
+    ]
+    if not any(leaders):
+        return ""
+    return say(
+        "The trees lean most on {variables}, but that is unsure.",
+        variables=_each(result, [_names(result, own) for own in leaders]),
+    )
+
+
+def _besides_the_kept(result: QuantileResult) -> str:
+    others = [_names(result, [at for at in own if at not in result.data.kept]) for own in result.supported]
+    if not any(others):
+        return ""
+    said = say("What else matters is {variables}.", variables=_each(result, others))
+    return sentences([said, _passed_over(result) if result.is_tree else ""])
 
 
 def _of_linear_models(result: QuantileResult) -> str:

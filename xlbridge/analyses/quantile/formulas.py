@@ -1,4 +1,4 @@
-"""The cell formulas of quantile models. None of them resamples."""
+"""The cell formulas of quantile models. Only that of the cases resamples."""
 
 from typing import Any
 
@@ -29,6 +29,14 @@ def quantile_tree(dataset: Range, **options: Any) -> Columns:
 def quantile_regression(dataset: Range, **options: Any) -> Columns:
     found = analysis.quantile_regression(dataset, resamples=0, **options).columns("coefficients")
     return {name: values for name, values in found.items() if name != "node"}
+
+
+def quantile_cases(dataset: Range, **options: Any) -> Columns:
+    return analysis.quantile_tree(dataset, jobs=1, **options).columns("cases")
+
+
+def quantile_gaps(dataset: Range, **options: Any) -> Columns:
+    return analysis.quantile_tree(dataset, resamples=0, **options).columns("gaps")
 
 
 def quantile_predict(dataset: Range, new_rows: Range, **options: Any) -> Rows:

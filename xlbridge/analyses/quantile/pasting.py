@@ -17,7 +17,7 @@ _LONGEST_STRING = 255
 
 
 def formulas(
-    models: Sequence[QuantileModel], variables: Sequence[Variable], has_gaps: Sequence[bool], row: int
+    models: Sequence[QuantileModel], variables: Sequence[Variable], has_gaps: Sequence[bool], row: int, is_log: bool
 ) -> Iterator[tuple[float, str, int, str, str | None]]:
     """Each formula's quantile, scope, leaf (0 for none) and condition, and its text unless that is too long."""
     pairs = zip(variables, has_gaps, strict=True)
@@ -31,7 +31,8 @@ def formulas(
         if len(trees) > 1:
             own.append(("prediction", 0, ALL_ROWS, _kth_smallest(trees, rank)))
         for scope, node, condition, text in own:
-            yield model.tau, scope, node, condition, f"={text}" if len(text) < _LONGEST_FORMULA else None
+            formula = f"=EXP({text})" if is_log else f"={text}"
+            yield model.tau, scope, node, condition, formula if len(formula) <= _LONGEST_FORMULA else None
 
 
 @dataclass(frozen=True)

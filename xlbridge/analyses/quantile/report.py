@@ -1,13 +1,15 @@
 """The result sheets of quantile models."""
 
+from itertools import groupby
+
 import numpy as np
 
-from xlbridge.analyses.quantile import charts, findings
-from xlbridge.analyses.quantile.conditions import typeset
-from xlbridge.analyses.quantile.findings import counted_rows, ordinal, percentile
+from xlbridge.analyses.quantile import case_sheet, charts, conditions, findings, gap_sheet, key
+from xlbridge.analyses.quantile.findings import counted_rows
 from xlbridge.analyses.quantile.input.variables import term_name
 from xlbridge.analyses.quantile.maths.models import all_terms
 from xlbridge.analyses.quantile.maths.stages import FOLDS
+from xlbridge.analyses.quantile.percentiles import ordinal, percentile
 from xlbridge.analyses.quantile.result import QuantileResult
 from xlbridge.analyses.quantile.tables import INTERCEPT
 from xlbridge.core.arrays import Array, text_column
@@ -19,18 +21,23 @@ from xlbridge.report.frame import Topic, result_sheets, section
 from xlbridge.report.model import Block, Facts, Field, Report, Table, Text
 from xlbridge.report.text import lines
 
+_MOST_LEAVES, _MOST_COLUMNS = 8, 12  # of a table, so that it prints at a readable size
+
 
 def build(result: QuantileResult) -> Report:
     of_trees = [_trees(result)] if result.is_tree else []
-    topics = [_quantile(result), *of_trees, _coefficients(result), _formulas(result)]
-    if len(result.cases.predictors):
+    of_gaps = [gap_sheet.topic(result)] if result.data.kept else []
+    of_cases = [case_sheet.topic(result)] if result.held_out else []
+    topics = [_quantile(result), *of_gaps, *of_cases, *of_trees, _coefficients(result), _formulas(result)]
+    if len(result.to_predict.predictors):
         topics.append(_predictions(result))
     analysis = say("Quantile trees") if result.is_tree else say("Quantile regression")
     return result_sheets(analysis, result.data.response_name, topics, _settings(result), result.notes)
 
 
 def glance(result: QuantileResult) -> list[str]:
-    return lines(Table(_selection(result) if result.is_tree else _regression(result)))
+    shown = lines(Table(_selection(result) if result.is_tree else _regression(result)))
+    return [*gap_sheet.glance(result), "", *shown] if result.data.kept else shown
 
 
 def _settings(result: QuantileResult) -> dict[str, str | None]:
@@ -54,21 +61,27 @@ def _settings(result: QuantileResult) -> dict[str, str | None]:
         say("Data"): say("{rows}, at τ = {taus}", rows=counted_rows(len(result.data.response)), taus=taus),
         say("Resamples"): resamples,
         say("Rows grouped by"): result.data.cluster_name,
+        say("Rows weighted by"): result.data.weights_name,
+        say("Kept in each model"): listed(result.settings["keep"], 20),
+        say("Scale"): say("The logarithm of the response") if result.data.is_log else None,
         **result.how_read,
         say("New rows"): result.settings["predict"],
     }
 
 
 def _quantile(result: QuantileResult) -> Topic:
+    body: list[Block]
     if result.is_tree:
-        body = [*section(say("The variables that matter"), _selection(result)), *_leaf_models(result)]
-        terms = (
-            _selected_terms() | (_frequency_terms() if result.held_out else {}) | _leaf_terms() | _model_terms(result)
-        )
+        body = [
+            Text(say("The variables that matter"), "heading"),
+            *_in_parts(_selection(result), _MOST_COLUMNS),
+            *_leaf_models(result),
+        ]
+        terms = key.selected() | (key.frequencies() if result.held_out else {}) | key.leaves() | key.model(result)
     else:
         body, terms = (
-            section(say("The model of each percentile"), _regression(result)),
-            _model_terms(result) | _interval_terms() | _clear_terms(),
+            [Text(say("The model of each percentile"), "heading"), *_in_parts(_regression(result), _MOST_COLUMNS)],
+            key.model(result) | key.intervals() | key.clear(),
         )
     if result.held_out:
         body += section(say("How well it predicts rows that it has not seen"), _comparison(result))
@@ -77,7 +90,7 @@ def _quantile(result: QuantileResult) -> Topic:
         "",
         result.finding,
         body,
-        _percentile_terms() | terms | (_held_out_terms() if result.held_out else {}),
+        key.percentiles() | terms | (key.held_out(result) if result.held_out else {}),
     )
 
 
@@ -94,6 +107,7 @@ def _selection(result: QuantileResult) -> list[Field]:
             fields.append(formats.flag(say("Selected"), is_selected[at, order], percentile(tau)))
             continue
         marks = text_column([None, say("unsure"), yes])[is_selected[at].astype(int) + is_stable[at]]
+        marks[list(result.data.kept)] = say("kept")
         fields += [
             Field(say("Selected"), marks[order], group=percentile(tau), colours={yes: formats.HIGH}),
             Field(say("Frequency"), result.frequencies[at, order], SHARE, percentile(tau), formats.ZERO_TO_ONE),
@@ -115,12 +129,35 @@ def _by_term(result: QuantileResult, column: str) -> tuple[list[str], dict[tuple
     return terms, by_leaf
 
 
+def _effects(result: QuantileResult, column: str) -> tuple[list[str], dict[tuple[float, int], Array]]:
+    """As `_by_term`, but a model of the logarithm has its slopes in percent, and no intercept."""
+    if not result.data.is_log:
+        return _by_term(result, column)
+    terms, by_leaf = _by_term(result, "percent" if column == "estimate" else f"percent_{column}")
+    return [say("{term}, %", term=term) for term in terms[1:]], {leaf: values[1:] for leaf, values in by_leaf.items()}
+
+
+def _in_parts(fields: list[Field], most: int) -> list[Block]:
+    """Tables of about `most` columns beside the first, since one wide table would print too small."""
+    labels, parts = fields[0], [list[Field]()]
+    for _, run in groupby(fields[1:], lambda field: field.group):
+        alike = list(run)
+        for piece in (alike[start : start + most] for start in range(0, len(alike), most)):
+            if len(parts[-1]) + len(piece) > most:
+                parts.append([])
+            parts[-1] += piece
+    return [Table([labels, *part]) for part in parts]
+
+
 def _leaf_models(result: QuantileResult) -> list[Block]:
     """The paper's table, with a column for each leaf."""
-    terms, estimates = _by_term(result, "estimate")
-    nodes, units = result.columns("nodes"), in_own_units(result.columns("coefficients")["estimate"])
+    terms, estimates = _effects(result, "estimate")
+    nodes, units = result.columns("nodes"), in_own_units(np.concatenate(list(estimates.values())), 0.1)
+    is_leaf = (nodes["stage"] == "linear") & nodes["leaf"]
+    units = units if terms else in_own_units(nodes["quantile"][is_leaf])
+    paths = {model.tau: conditions.paths(model.tree, result.data.variables, is_short=True) for model in result.models}
     fields, places = [Field(say("Term"), text_column([*terms, say("Plain percentile")]))], []
-    for at in np.flatnonzero((nodes["stage"] == "linear") & nodes["leaf"]):
+    for at in np.flatnonzero(is_leaf):
         tau, node = float(nodes["tau"][at]), int(nodes["node"][at])
         values = np.append(estimates[tau, node], nodes["quantile"][at])
         fields.append(Field(_leaf(node), values, units, percentile(tau)))
@@ -129,11 +166,11 @@ def _leaf_models(result: QuantileResult) -> list[Block]:
                 "{percentile}, leaf {number}: {condition} ({rows})",
                 percentile=percentile(tau),
                 number=node,
-                condition=typeset(nodes["condition"][at]),
+                condition=paths[tau][node],
                 rows=counted_rows(nodes["n"][at]),
             )
             places.append(Text(place, "aside"))
-    return [*section(say("The model of each percentile"), fields), *places]
+    return [Text(say("The model of each percentile"), "heading"), *_in_parts(fields, _MOST_LEAVES), *places]
 
 
 def _leaf(node: int) -> str:
@@ -141,17 +178,17 @@ def _leaf(node: int) -> str:
 
 
 def _regression(result: QuantileResult) -> list[Field]:
-    terms, estimates = _by_term(result, "estimate")
-    lows, highs = _by_term(result, "low")[1], _by_term(result, "high")[1]
+    terms, estimates = _effects(result, "estimate")
+    lows, highs = _effects(result, "low")[1], _effects(result, "high")[1]
     fields = [Field(say("Term"), text_column(terms))]
     for tau, (is_clear, _) in zip(result.choices.taus, result.clear_effects, strict=True):
         estimate, low, high = estimates[tau, 1], lows[tau, 1], highs[tau, 1]
         units, group = in_own_units(np.fmax(np.abs(estimate), (high - low) / 4)), percentile(tau)
         fields += [
             Field(say("Estimate"), estimate, units, group),
-            Field(say("Low"), low, units, group),
-            Field(say("High"), high, units, group),
-            formats.flag(say("Clear"), np.append(False, is_clear), group),
+            Field(say("Lower"), low, units, group),
+            Field(say("Upper"), high, units, group),
+            formats.flag(say("Clear"), is_clear if result.data.is_log else np.append(False, is_clear), group),
         ]
     return fields
 
@@ -159,7 +196,7 @@ def _regression(result: QuantileResult) -> list[Field]:
 def _comparison(result: QuantileResult) -> list[Field]:
     fit = result.columns("fit")
     fields = [Field(say("Percentile"), text_column(list(map(ordinal, result.choices.taus))))]
-    headers = {"tree": say("Tree"), "linear": say("Linear"), "constant": say("Constant")}
+    headers = {"tree": say("Tree"), "linear": say("Linear"), "mean": say("Mean"), "constant": say("Constant")}
     for column, group, units in (
         ("cv_loss", say("Error"), in_own_units(fit["cv_loss"])),
         ("coverage", say("Coverage"), SHARE),
@@ -168,27 +205,16 @@ def _comparison(result: QuantileResult) -> list[Field]:
     return fields
 
 
-def _model_terms(result: QuantileResult) -> dict[str, str]:
-    in_models = {term.variable for model in result.models for leaf in model.tree.leaves() for term in leaf.model.terms}
-    baselines = [
-        f"{one_line(variable.name)} = {one_line(variable.levels[0])}"
-        for at, variable in enumerate(result.data.variables)
-        if variable.levels and at in in_models
-    ]
-    said = [say("To predict, start from the intercept and add each term's figure times its value.")]
-    if baselines:
-        said.append(
-            say("A term in square brackets is the difference from {baselines}.", baselines=say("; ").join(baselines))
-        )
-    return {say("Model"): sentences(said)}
-
-
 def _trees(result: QuantileResult) -> Topic:
     terms: dict[str, str] = {
         say("Each box"): say(
             "Follow the conditions from left to right. A box gives the percentile of {response} among the n rows "
             "that meet them.",
             response=one_line(result.data.response_name),
+        ),
+        say("Conditions"): say(
+            "A box gives all that is asked of its variable on the way there. A deep tree goes on in branches, each "
+            "drawn further down."
         ),
         say("Two trees"): say(
             "The first selects the variables. The second uses only those, with a linear model in each leaf."
@@ -199,7 +225,7 @@ def _trees(result: QuantileResult) -> Topic:
         say("each tree"),
         findings.of_splits(result),
         charts.trees(result),
-        terms | _percentile_terms(),
+        terms | key.percentiles(),
     )
 
 
@@ -212,12 +238,16 @@ def _coefficients(result: QuantileResult) -> Topic:
         Field(say("Term"), found["term"]),
         estimate,
         error,
-        Field(say("Low"), found["low"], estimate.format),
-        Field(say("High"), found["high"], estimate.format),
+        Field(say("Lower"), found["low"], estimate.format),
+        Field(say("Upper"), found["high"], estimate.format),
     ]
+    if result.data.is_log:
+        headers = {"percent": say("Effect"), "percent_low": say("Lower"), "percent_high": say("Upper")}
+        units = in_own_units(found["percent"], 0.25)
+        fields += [Field(header, found[name], units, say("In %")) for name, header in headers.items()]
     terms = (
-        _model_terms(result)
-        | _interval_terms()
+        key.model(result)
+        | key.intervals()
         | {say("SE"): say("The standard error. It is empty where ties or too few rows leave it unknown.")}
     )
     return Topic(
@@ -239,7 +269,7 @@ def _formulas(result: QuantileResult) -> Topic:
             scope, node = found["scope"][at], found["node"][at]
             name = {"tree": say("Whole tree"), "prediction": say("In order")}.get(scope) or _leaf(node)
             if scope == "leaf" and node > 1:
-                pairs.append((say("Leaf {number} is for", number=node), typeset(found["condition"][at])))
+                pairs.append((say("Leaf {number} is for", number=node), found["condition"][at]))
             pairs.append((name, found["formula"][at] or say("This is too long for one formula.")))
         body += [Text(percentile(tau), "heading"), Facts(pairs)]
     finding = say(
@@ -263,7 +293,7 @@ def _on_crossing() -> str:
 
 
 def _predictions(result: QuantileResult) -> Topic:
-    cases, ordered = result.cases, result.predicted.ordered
+    cases, ordered = result.to_predict, result.predicted.ordered
     crosses, units = (ordered != result.predicted.own).any(axis=0), in_own_units(ordered, 0.25)
     labels = [Field(say("Row"), np.arange(1, ordered.shape[1] + 1), CODE)]
     labels += [Field(cases.names.name or say("Name"), text_column(cases.names.cells.texts()))] if cases.names else []
@@ -277,73 +307,8 @@ def _predictions(result: QuantileResult) -> Topic:
         *([formats.flag(say("Put in order"), crosses)] if crosses.any() else []),
         *([formats.flag(say("Outside"), result.is_outside)] if result.is_outside.any() else []),
     ]
-    terms = _percentile_terms() | ({say("Put in order"): _on_crossing()} if crosses.any() else {})
+    terms = key.percentiles() | ({say("Put in order"): _on_crossing()} if crosses.any() else {})
     if result.is_outside.any():
         terms[say("Outside")] = say("The row has a number beyond those that were fitted, or a new category.")
     finding = findings.of_predictions(result, units)
     return Topic(say("Quantile predictions"), say("predictions"), finding, [Table(fields, frozen=len(labels))], terms)
-
-
-def _percentile_terms() -> dict[str, str]:
-    return {
-        say("Percentile"): say(
-            "At the 90th percentile (the quantile τ = 0.9), the model gives the value that 90% of such cases "
-            "stay at or below. The 50th is the median."
-        )
-    }
-
-
-def _selected_terms() -> dict[str, str]:
-    return {
-        say("Selected"): say(
-            "The tree splits on the variable. That shows prediction, not cause, and of several closely related "
-            "variables a tree may take any one."
-        )
-    }
-
-
-def _frequency_terms() -> dict[str, str]:
-    return {
-        say("Frequency"): say(
-            "How often the variable is selected again when the analysis is rerun, each time without a different "
-            "part of the rows. A selection is unsure if under half the reruns repeat it, or if its importance may "
-            "be chance."
-        ),
-        say("Importance"): say(
-            "How much the error on unseen rows grows when the variable is shuffled, as a share of the error with "
-            "no model."
-        ),
-    }
-
-
-def _interval_terms() -> dict[str, str]:
-    return {say("Low, high"): say("The 95% interval. It is wide where few rows bear on the term.")}
-
-
-def _clear_terms() -> dict[str, str]:
-    return {
-        say("Clear"): say(
-            "The effect is beyond chance even though many terms and percentiles were tried. That asks more than "
-            "an interval that leaves out zero."
-        )
-    }
-
-
-def _leaf_terms() -> dict[str, str]:
-    return {
-        say("Leaf"): say(
-            "A group of rows that has a model of its own. The plain percentile is that of its rows, with no model."
-        )
-    }
-
-
-def _held_out_terms() -> dict[str, str]:
-    return {
-        say("Error"): say(
-            "The mean check loss: a miss counts τ times if the value lies above the prediction, and 1 − τ times if "
-            "below. Lower is better. Linear is one model of all the variables, and Constant uses none."
-        ),
-        say("Coverage"): say(
-            "The share of the rows that are at or below their prediction. It should be near the percentile."
-        ),
-    }

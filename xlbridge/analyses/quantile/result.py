@@ -12,8 +12,9 @@ from xlbridge.analyses.quantile.input.cases import new_cases
 from xlbridge.analyses.quantile.input.copies import near_copies
 from xlbridge.analyses.quantile.input.observations import Observations
 from xlbridge.analyses.quantile.maths.clusters import cluster_count
+from xlbridge.analyses.quantile.maths.gaps import Gaps, GapStudy
 from xlbridge.analyses.quantile.maths.importance import Shuffler
-from xlbridge.analyses.quantile.maths.loss import check_loss, sample_quantile
+from xlbridge.analyses.quantile.maths.loss import constant_loss
 from xlbridge.analyses.quantile.maths.models import (
     LeafFitter,
     Predictions,
@@ -24,9 +25,11 @@ from xlbridge.analyses.quantile.maths.models import (
 )
 from xlbridge.analyses.quantile.maths.resampling import Folds, HeldOut, Resampled
 from xlbridge.analyses.quantile.maths.stages import Stages, Task
+from xlbridge.analyses.quantile.maths.standing import Standing, standing
 from xlbridge.analyses.quantile.maths.tree import Node
 from xlbridge.core import progress
 from xlbridge.core.arrays import Array
+from xlbridge.core.errors import InputError
 from xlbridge.core.messages import say
 from xlbridge.core.results import Result, table
 from xlbridge.tables.table import Table
@@ -50,7 +53,7 @@ class QuantileResult(Result):
     selection = table(
         "Whether each variable is selected at each quantile, and in what share of folds. The selected come first. "
         "`importance` is the rise in the loss when it is shuffled, as a share of a constant's loss. It is `stable` "
-        "if at least half the folds select it and that rise is beyond chance."
+        "if at least half the folds select it and that rise is beyond chance, or if it is stable elsewhere and the rise is clear."
     )
     nodes = table(
         "Each node of the pruned trees. The children of node k are 2k and 2k + 1. `quantile` is that of its rows."
@@ -60,11 +63,22 @@ class QuantileResult(Result):
     )
     estimates = table("`coefficients` without the standard errors and intervals, which take two more fits.")
     coefficients = table(
-        "The model in each leaf. `low` and `high` are a 95% interval, which holds where `se` does not."
+        "The model in each leaf. `low` and `high` are a 95% interval, which holds where `se` does not. "
+        "With `log`, `percent`, `percent_low` and `percent_high` give each slope as a change in percent."
     )
     fit = table(
         "Each model's summed check loss. `cv_loss` is its mean on held-out rows, with the standard error `cv_se`. "
-        "`coverage` is the share of held-out rows at or below their prediction, which should be near tau."
+        "`coverage` is the share of held-out rows at or below their prediction, which should be near tau. "
+        "`mean` is the mean of the tree and the linear model. The `chosen` model judges the cases."
+    )
+    cases = table(
+        "Each fitted row, judged by a model that has not seen it: its `percentile` (0 to 100) among cases like it, "
+        "and its `band`. Such cases have the `median`, and their band runs from `low` to `high`. `distance` is from "
+        "that median, in about standard deviations. The furthest out come first."
+    )
+    gaps = table(
+        "The gap that each term of the kept variables makes, `raw` and `adjusted` for the other variables, with 95% "
+        "intervals. With `log` they are in percent. `clear` says that the adjusted gap is beyond chance."
     )
     predictions = table(
         "Each row's quantiles. Where the models cross, their values are put in order, and `reordered` is true. "
@@ -82,19 +96,29 @@ class QuantileResult(Result):
         countdown = Countdown(len(choices.taus), self.fold_count)
         jobs = choices.jobs if choices.resamples else 1  # so a formula starts no process
         self._stages = Stages(
-            data.predictors, data.response, data.clusters, choices.se_rule, choices.seed, countdown.advance, jobs
+            data.predictors,
+            data.response,
+            data.clusters,
+            choices.se_rule,
+            choices.seed,
+            countdown.advance,
+            jobs,
+            data.weights,
+            data.kept,
         )
         super().__init__(self._settings(), data.notes, data.reading)
-        self.cases = data.cases
+        self.to_predict = data.cases
         self.case_notes: list[str] = []
         if new_rows:
             needed = set().union(*(model.used for model in self.models))
-            self.cases, self.case_notes = new_cases(new_rows, data.variables, needed)
+            self.to_predict, self.case_notes = new_cases(new_rows, data.variables, needed)
 
     @property
     def table_names(self) -> tuple[str, ...]:
         of_trees = ("selection", "nodes", "tests") if self.is_tree else ()
-        return (*of_trees, "coefficients", "fit", "predictions", "formulas")
+        of_cases = ("cases",) if self.choices.resamples else ()
+        of_gaps = ("gaps",) if self.data.kept else ()
+        return (*of_trees, "coefficients", "fit", "predictions", "formulas", *of_cases, *of_gaps)
 
     @cached_property
     def selectors(self) -> list[Node]:
@@ -110,10 +134,15 @@ class QuantileResult(Result):
 
     @cached_property
     def selected(self) -> list[tuple[int, ...]]:
-        """Each quantile's variables, by their place."""
+        """Each quantile's variables, by their place, with those that are kept."""
         if self.is_tree:
-            return [tree.split_variables() for tree in self.selectors]
+            return list(map(self._stages.selection, self.selectors))
         return [tuple(sorted(model.used)) for model in self.models]
+
+    @property
+    def term_variables(self) -> set[int]:
+        """The variables that have a term in some leaf's model."""
+        return {term.variable for model in self.models for leaf in model.tree.leaves() for term in leaf.model.terms}
 
     @cached_property
     def frequencies(self) -> Array:
@@ -128,7 +157,7 @@ class QuantileResult(Result):
         found, response = np.full(self.frequencies.shape, np.nan), self.data.response
         for line, tau, rises in zip(found, self.choices.taus, self._rises, strict=True):
             for variable, rise in rises.items():
-                line[variable] = rise.mean() / check_loss(response - sample_quantile(response, tau), tau).mean()
+                line[variable] = rise.sum() / (constant_loss(response, tau, self.data.weights) or 1)
         return found
 
     @cached_property
@@ -136,16 +165,7 @@ class QuantileResult(Result):
         """Each quantile's variables that are stable in a tree, or clear in a linear model, the most important first."""
         if not self.is_tree:
             return [variables for _, variables in self.clear_effects]
-        chance = evidence.MISS / self.frequencies.size
-        return [
-            [
-                at
-                for at in ranked
-                if frequencies[at] >= evidence.STABLE_SHARE
-                and evidence.is_above_zero(rises[at], self.data.clusters, chance)
-            ]
-            for ranked, frequencies, rises in zip(self.ranked, self.frequencies, self._rises, strict=True)
-        ]
+        return evidence.stable(self.ranked, self.frequencies, self._rises, self.data.clusters)
 
     @property
     def ranked(self) -> list[list[int]]:
@@ -166,32 +186,67 @@ class QuantileResult(Result):
     @cached_property
     def is_outside(self) -> Array:
         """Whether each predicted row is unlike all fitted rows in some variable that the models use."""
-        return self.cases.predictors.beyond(self.data.predictors, set().union(*(model.used for model in self.models)))
+        return self.to_predict.predictors.beyond(
+            self.data.predictors, set().union(*(model.used for model in self.models))
+        )
 
     @cached_property
     def held_out(self) -> dict[str, HeldOut]:
         """Each kind of model that could be tried on held-out rows."""
         if not self.choices.resamples:
             return {}
-        trees = {"tree": self._resampled_trees.held_out} if self.is_tree else {}
+        found = {"tree": self._resampled_trees.held_out} if self.is_tree else {}
         linear = self._folds.linear(
             lambda share: progress.announce(say("Trying linear models on held-out rows"), share)
         )
-        return trees | ({"linear": linear} if linear else {}) | {"constant": self._folds.constant()}
+        if linear:
+            found["linear"] = linear
+        if linear and self.is_tree:
+            found["mean"] = self._folds.mean(found["tree"], linear)
+        return found | {"constant": self._folds.constant()}
 
     @cached_property
     def predicted(self) -> Predictions:
-        return Predictions.of(self.models, self.cases.predictors)
+        found = Predictions.of(self.models, self.to_predict.predictors)
+        return Predictions(self.data.in_own_units(found.own), found.leaves)
+
+    @cached_property
+    def judge(self) -> str:
+        """The kind of model that judges the cases: that which leaves least of a constant's held-out loss."""
+        if not self.held_out:
+            raise InputError(say("the cases are judged on held-out rows"), say("give {--resamples} 2 or more"))
+        plain = self.held_out["constant"].losses.mean(axis=1)
+        losses = {name: held.losses.mean(axis=1) for name, held in self.held_out.items() if name != "constant"}
+        return min(losses, key=lambda name: (losses[name] / np.where(plain, plain, 1)).sum(), default="constant")
+
+    @cached_property
+    def standing(self) -> Standing:
+        predictions = self.held_out[self.judge].predictions
+        return standing(self.data.response, predictions, self.choices.taus, self.data.weights)
+
+    @cached_property
+    def kept_gaps(self) -> Gaps:
+        data = self.data
+        if not data.kept:
+            raise InputError(say("no column is kept, so there is no gap"), say("name one with {--keep}"))
+        study = GapStudy(
+            data.predictors, data.response, data.clusters, data.weights, data.kept, self.choices.taus, evidence.MISS
+        )
+        return study.bent(lambda: sorted(set().union(*self.selected))) if self.is_tree else study.straight()
 
     @cached_property
     def linear_fitter(self) -> LeafFitter:
         data = self.data
-        return LeafFitter(data.predictors, data.response, all_terms(data.predictors), slice(None), data.clusters)
+        return LeafFitter(
+            data.predictors, data.response, all_terms(data.predictors), slice(None), data.clusters, data.weights
+        )
 
     @cached_property
     def _folds(self) -> Folds:
         data, choices = self.data, self.choices
-        return Folds(data.predictors, data.response, choices.taus, self.fold_count, choices.seed, data.clusters)
+        return Folds(
+            data.predictors, data.response, choices.taus, self.fold_count, choices.seed, data.clusters, data.weights
+        )
 
     @cached_property
     def _resampled_trees(self) -> Resampled:
@@ -202,7 +257,7 @@ class QuantileResult(Result):
     def _shuffler(self) -> Shuffler:
         data = self.data
         units = cluster_count(len(data.response), data.clusters)
-        return Shuffler(data.predictors, data.response, self.choices.seed).matched(self.models, units)
+        return Shuffler(data.predictors, data.response, self.choices.seed, data.weights).matched(self.models, units)
 
     @cached_property
     def _rises(self) -> list[dict[int, Array]]:
@@ -224,6 +279,10 @@ class QuantileResult(Result):
             **({"se_rule": choices.se_rule} if self.is_tree else {}),
             "resamples": choices.resamples,
             "cluster": self.data.cluster_name,
+            "keep": [self.data.variables[at].name for at in self.data.kept],
+            "log": self.data.is_log,
+            "weights": self.data.weights_name,
+            "baseline": {each.name: each.levels[0] for each in self.data.variables if each.has_given_baseline},
             "seed": choices.seed,
             "rows": len(self.data.response),
             "range": self.data.reading.place,

@@ -3,15 +3,18 @@
 import numpy as np
 
 from xlbridge.analyses.quantile import conditions, pasting
-from xlbridge.analyses.quantile.evidence import MISS
+from xlbridge.analyses.quantile.evidence import MISS, excludes_zero
 from xlbridge.analyses.quantile.input.cases import with_spaces_of
 from xlbridge.analyses.quantile.input.variables import term_name
 from xlbridge.analyses.quantile.maths.clusters import error_of_mean
-from xlbridge.analyses.quantile.maths.loss import check_loss, sample_quantile
+from xlbridge.analyses.quantile.maths.gaps import Gap
+from xlbridge.analyses.quantile.maths.loss import check_loss, constant_loss, sample_quantile, weighted, weights_of
 from xlbridge.analyses.quantile.result import QuantileResult
-from xlbridge.core.arrays import Array, Columns, from_rows, with_gaps
+from xlbridge.core.arrays import Array, Columns, from_rows, text_column, with_gaps
 
 INTERCEPT = "(Intercept)"
+BANDS = ("below", "within", "above")
+_LARGEST_EFFECT = 100  # on the log scale
 
 
 def selection_table(result: QuantileResult) -> Columns:
@@ -34,7 +37,7 @@ def nodes_table(result: QuantileResult) -> Columns:
         for stage, tree in (("constant", model.selector), ("linear", model.tree)):
             paths = conditions.paths(tree, variables) if tree else {}
             for node, own in tree.route(result.data.predictors, np.arange(tree.size)) if tree else ():
-                quantile = sample_quantile(result.data.response[own], model.tau)
+                quantile = sample_quantile(result.data.observed[own], model.tau, weights_of(result.data.weights, own))
                 split = variables[node.split.variable].name if node.split else None
                 rows.append((model.tau, stage, node.number, paths[node.number], len(own), quantile, not split, split))
     return from_rows(rows, tau=float, stage=str, node=int, condition=str, n=int, quantile=float, leaf=bool, split=str)
@@ -64,7 +67,16 @@ def estimates_table(result: QuantileResult) -> Columns:
             strict=True,
         )
     ]
-    return from_rows(rows, tau=float, node=int, term=str, estimate=float)
+    found = from_rows(rows, tau=float, node=int, term=str, estimate=float)
+    return found | ({"percent": _slopes_in_percent(found, found["estimate"])} if result.data.is_log else {})
+
+
+def _in_percent(effects: Array) -> Array:
+    return np.asarray(100 * np.expm1(np.where(effects > _LARGEST_EFFECT, np.nan, effects)))
+
+
+def _slopes_in_percent(estimates: Columns, effects: Array) -> Array:
+    return np.where(estimates["term"] == INTERCEPT, np.nan, _in_percent(effects))
 
 
 def coefficients_table(result: QuantileResult) -> Columns:
@@ -78,7 +90,12 @@ def coefficients_table(result: QuantileResult) -> Columns:
             reaches.append(fitter.reaches(model.tau, np.eye(len(fitter.terms) + 1), miss))
     found, (down, up) = result.columns("estimates"), np.vstack(reaches).T
     low, high = (_tidied(found["estimate"], reach) for reach in (-down, up))
-    return found | {"se": np.concatenate(errors), "low": low, "high": high}
+    plain = {name: values for name, values in found.items() if name != "percent"}
+    plain |= {"se": np.concatenate(errors), "low": low, "high": high}
+    if not result.data.is_log:
+        return plain
+    effects = {"percent": found["estimate"], "percent_low": low, "percent_high": high}
+    return plain | {name: _slopes_in_percent(found, values) for name, values in effects.items()}
 
 
 def _tidied(estimates: Array, steps: Array) -> Array:
@@ -87,19 +104,68 @@ def _tidied(estimates: Array, steps: Array) -> Array:
 
 
 def fit_table(result: QuantileResult) -> Columns:
-    rows, response = [], result.data.response
+    rows, response, weights = [], result.data.response, result.data.weights
     for at, model in enumerate(result.models):
         objectives = {result.choices.model: model.objective}
         if result.is_tree and "linear" in result.held_out:
-            objectives["linear"] = result.linear_fitter.fit(model.tau)[1]
-        objectives["constant"] = check_loss(response - sample_quantile(response, model.tau), model.tau).sum()
+            line, objectives["linear"] = result.linear_fitter.fit(model.tau)
+            predictors = result.data.predictors
+            mean = (model.tree.predict(predictors)[0] + line.predict(predictors, np.arange(len(response)))) / 2
+            objectives["mean"] = float(weighted(check_loss(response - mean, model.tau), weights).sum())
+        objectives["constant"] = constant_loss(response, model.tau, weights)
         for name, objective in objectives.items():
             scores = [np.nan] * 3
             if held := result.held_out.get(name):
                 losses = held.losses[at]
-                scores = [losses.mean(), error_of_mean(losses, result.data.clusters), held.is_covered[at].mean()]
-            rows.append((model.tau, name, objective, *scores))
-    return from_rows(rows, tau=float, model=str, objective=float, cv_loss=float, cv_se=float, coverage=float)
+                scores = [
+                    losses.mean(),
+                    error_of_mean(losses, result.data.clusters),
+                    np.average(held.is_covered[at], weights=weights),
+                ]
+            rows.append((model.tau, name, objective, *scores, bool(held) and name == result.judge))
+    return from_rows(
+        rows, tau=float, model=str, objective=float, cv_loss=float, cv_se=float, coverage=float, chosen=bool
+    )
+
+
+def cases_table(result: QuantileResult) -> Columns:
+    data, standing = result.data, result.standing
+    found = {
+        "row": data.numbers,
+        "label": text_column(
+            [text or None for text in data.labels.cells.texts()] if data.labels else [None] * len(data.numbers)
+        ),
+        "observed": data.observed,
+        "percentile": 100 * standing.shares,
+        "band": text_column(BANDS)[standing.bands],
+    }
+    for name, values in {"low": standing.low, "median": standing.median, "high": standing.high}.items():
+        found[name] = np.where(values == data.response, data.observed, data.in_own_units(values))
+    found["distance"] = standing.distances
+    order = standing.order
+    return {name: values[order] for name, values in found.items()}
+
+
+def gaps_table(result: QuantileResult) -> Columns:
+    gaps, taus, variables = result.kept_gaps, result.choices.taus, result.data.variables
+
+    def by_term(values: Array) -> Array:
+        return values.swapaxes(0, 1).reshape(-1, *values.shape[2:])
+
+    def with_interval(name: str, gap: Gap) -> Columns:
+        estimates, (down, up) = by_term(gap.estimates), by_term(gap.reaches).T
+        found = {name: estimates, f"{name}_low": _tidied(estimates, -down), f"{name}_high": _tidied(estimates, up)}
+        return {key: _in_percent(values) for key, values in found.items()} if result.data.is_log else found
+
+    terms = [term for term in gaps.terms for _ in taus]
+    return {
+        "term": text_column([term_name(variables, term) for term in terms]),
+        "baseline": text_column([variables[at].levels[0] if level else None for at, level in terms]),
+        "tau": np.tile(taus, len(gaps.terms)),
+        **with_interval("raw", gaps.raw),
+        **with_interval("adjusted", gaps.adjusted),
+        "clear": excludes_zero(by_term(gaps.adjusted.estimates), by_term(gaps.adjusted.strict_reaches)),
+    }
 
 
 def predictions_table(result: QuantileResult) -> Columns:
@@ -116,6 +182,8 @@ def predictions_table(result: QuantileResult) -> Columns:
 
 def formulas_table(result: QuantileResult) -> Columns:
     variables = with_spaces_of(result.new_rows, result.data.variables) if result.new_rows else result.data.variables
-    rows = pasting.formulas(result.models, variables, result.data.cases.predictors.has_gaps, result.data.first_row)
+    rows = pasting.formulas(
+        result.models, variables, result.data.cases.predictors.has_gaps, result.data.first_row, result.data.is_log
+    )
     found = from_rows(rows, tau=float, scope=str, node=int, condition=str, formula=str)
     return found | {"node": with_gaps(found["node"], found["node"] == 0)}

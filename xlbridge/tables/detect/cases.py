@@ -29,7 +29,7 @@ _FEWEST_ADDENDS = 10
 def fits(table: Table, schema: Schema, clues: Clues) -> bool:
     """A table to explain has its response. A decision table is not ratings, and its values repeat."""
     if "response" in schema.roles:
-        named = matching(table, clues.roles["response"]) if clues.roles else table.columns
+        named = matching(table, clues.roles["response"]) if "response" in clues.roles else table.columns
         return any(column.cells.count(NUMBER) and not column.is_text for column in named)
     if "decision" not in schema.roles:
         return len(table.rows) > 0

@@ -21,12 +21,13 @@ def read(reader: Reader, checks_size: bool = True) -> tuple[Observations, Table 
     options, model = reader.options, reader.options[declared.MODEL]
     wanted = options.get(declared.PREDICTORS)
     clues = Clues(
-        roles=options.given(declared.RESPONSE),
+        roles=options.given(declared.RESPONSE, declared.WEIGHTS),
         use=("predictors", wanted) if wanted else None,
         categories=options.get(declared.CATEGORIES) or (),
+        kept=options.get(declared.KEEP) or (),
         options=options.given(declared.CLUSTER),
     )
-    tables = reader.main(declared.SCHEMA, clues, several=not clues.roles)
+    tables = reader.main(declared.SCHEMA, clues, several="response" not in clues.roles)
     if not tables[0].find("response"):
         raise _no_response(reader, tables)
     if len(tables) > 1:
@@ -67,6 +68,9 @@ def _check_size(data: Observations, model: str) -> None:
             say("no column is left to explain {response}", response=quoted(data.response_name)),
             say("give predictors that vary"),
         )
+    if model == "tree" and (kept := len(data.predictors.terms(data.kept))) > min(MOST_TERMS, rows // 2):
+        problem = say("{--keep} makes {terms:,} terms, which is too many for {rows:,} rows", terms=kept, rows=rows)
+        raise error(problem, say("keep a column with fewer categories"))
     if model == "linear" and rows <= terms + 1:
         problem = say_counted(
             "{n:,} row is too few for a linear model whose terms number {terms:,}",

@@ -56,11 +56,22 @@ def with_spaces_of(table: Table, variables: Sequence[Variable]) -> list[Variable
     return [replace(each, spaces=each.spaces.union(*map(odd_spaces, matching(table, each.name)))) for each in variables]
 
 
+def row_numbers(table: Table) -> Array:
+    """Each row's number among the cases, from 1."""
+    return 1 + (table.rows if _count_with_empty_rows(table) else np.arange(len(table.rows)))
+
+
+def _count_with_empty_rows(table: Table) -> int:
+    """0 unless the table is a DataFrame of which some rows were passed over."""
+    if table.header is not None or table.pointed is None or len(table.pointed.rows) == len(table.rows):
+        return 0
+    return len(table.pointed.rows)
+
+
 def with_empty_rows(cases: Cases, table: Table) -> Cases:
     """The reader passes over empty rows, but the predictions must line up with a DataFrame's."""
-    if table.header is not None or table.pointed is None or len(table.pointed.rows) == len(table.rows):
+    if not (count := _count_with_empty_rows(table)):
         return cases
-    count = len(table.pointed.rows)
 
     def spread(values: Array) -> Array:
         whole = np.full((*values.shape[:-1], count), np.nan)

@@ -21,25 +21,36 @@ def labelled(predictors: Any) -> Any:
 def joined(predictors: Any, response: Any) -> tuple[Any, str]:
     """One DataFrame of the predictors and the response, and the response's header."""
     try:
-        frame, name = labelled(predictors), str(getattr(response, "name", None) or "y")
-        while name in frame:
-            name += "'"
-        frame[name] = np.asarray(as_pandas(response)).reshape(len(frame))
+        return _with_column(labelled(predictors), response, "y")
     except ValueError:
         raise InputError(
             say("the response must be a header, or have one value for each row of the predictors")
         ) from None
+
+
+def with_weights(frame: Any, weights: Any) -> tuple[Any, str]:
+    try:
+        return _with_column(frame, weights, "weights")
+    except ValueError:
+        raise InputError(say("{--weights} must be a header, or have one value for each row")) from None
+
+
+def _with_column(frame: Any, values: Any, usual_name: str) -> tuple[Any, str]:
+    name = str(getattr(values, "name", None) or usual_name)
+    while name in frame:
+        name += "'"
+    frame[name] = np.asarray(as_pandas(values)).reshape(len(frame))
     return frame, name
 
 
-def check_order(predictors: Any, response: Any) -> None:
+def check_order(predictors: Any, values: Any, what: str) -> None:
     """Rows are paired by position, which is in doubt where two pandas indexes have the same labels in another order."""
-    if not (hasattr(predictors, "loc") and hasattr(response, "loc")):
+    if not (hasattr(predictors, "loc") and hasattr(values, "loc")):
         return
-    own, other = predictors.index, response.index
+    own, other = predictors.index, values.index
     if not own.equals(other) and len(own) == len(other) and own.isin(other).all():
         raise InputError(
-            say("the response has the predictors' index in another order"),
+            say("{what} has the predictors' index in another order", what=what),
             say("reindex it"),
             say("pass its values alone"),
         )

@@ -5,7 +5,9 @@ from itertools import compress
 
 import numpy as np
 
-from xlbridge.analyses.quantile.input.cases import Cases, with_empty_rows
+from xlbridge.analyses.quantile import declaration as declared
+from xlbridge.analyses.quantile.input.baselines import with_baselines
+from xlbridge.analyses.quantile.input.cases import Cases, row_numbers, with_empty_rows
 from xlbridge.analyses.quantile.input.clusters import clustered
 from xlbridge.analyses.quantile.input.variables import (
     MISSING,
@@ -17,6 +19,7 @@ from xlbridge.analyses.quantile.input.variables import (
     is_category,
     odd_spaces,
 )
+from xlbridge.analyses.quantile.input.weights import row_weights
 from xlbridge.analyses.quantile.maths.linear import independent
 from xlbridge.analyses.quantile.maths.predictors import Predictors
 from xlbridge.analyses.shared.reader import Reader
@@ -27,11 +30,13 @@ from xlbridge.tables import column_types
 from xlbridge.tables.addresses import Origin
 from xlbridge.tables.cells import EMPTY, NUMBER, TEXT, label_key
 from xlbridge.tables.column import Column
+from xlbridge.tables.overrides import require
 from xlbridge.tables.reading import Reading
 from xlbridge.tables.table import Table
 from xlbridge.tables.units import unit_of
 
 MOST_PREDICTORS = 1000
+_LARGEST_LOG = 700  # whose exponential a number can hold
 COLLINEAR = say("collinear, since earlier columns give them exactly")
 
 
@@ -41,6 +46,9 @@ class Observations:
 
     The table itself is not kept, as its cells take more memory than any model. `first_row` is the sheet's row of the
     first case. `clusters` numbers the groups of fitted rows that belong together by the column `cluster_name`.
+
+    Of the fitted rows, `numbers` has each one's number among the cases, `labels` its name, and `observed` its value.
+    If `is_log`, `response` is the logarithm of that. `kept` has the places of the variables that every model holds.
     """
 
     origin: Origin
@@ -54,6 +62,17 @@ class Observations:
     notes: list[str]
     cluster_name: str | None
     clusters: Array | None
+    numbers: Array
+    labels: Column | None
+    observed: Array
+    is_log: bool
+    weights_name: str | None
+    weights: Array | None
+    kept: tuple[int, ...]
+
+    def in_own_units(self, values: Array) -> Array:
+        """Quantiles of the modelled response as those of the column."""
+        return np.exp(np.minimum(values, _LARGEST_LOG)) if self.is_log else values
 
 
 def observe(reader: Reader, table: Table, is_linear: bool) -> Observations:
@@ -77,6 +96,12 @@ def observe(reader: Reader, table: Table, is_linear: bool) -> Observations:
                 "Left out for want of a response: {n:,} row.", "Left out for want of a response: {n:,} rows.", lost
             )
         )
+    weighing = table.find("weights")
+    weights = row_weights(weighing, is_used, notes) if weighing else None
+    is_used = is_used if weights is None else weights > 0
+    if is_log := reader.options[declared.LOG]:
+        problem = say_later("{cell} holds {value}, but only a number above 0 has a logarithm")
+        response.refuse(is_used & (observed <= 0), problem, say("empty the cell"), say("do without {--log}"))
     coded = {column for column in columns if is_category(column, table.types[column.position])}
     is_filled = {column: column.cells.kinds >= (EMPTY + 1 if column in coded else NUMBER) for column in columns}
     empty = [column for column in columns if not (is_filled[column] & is_used).any()]
@@ -87,6 +112,7 @@ def observe(reader: Reader, table: Table, is_linear: bool) -> Observations:
     variables = [
         _variable(names[column], column, rows, table.types[column.position], column in coded) for column in columns
     ]
+    variables = with_baselines(variables, table, reader.options.get(declared.BASELINE) or ())
     everyone = encoded(variables, columns, len(table.rows))
     varies, is_collinear = _redundancy(everyone if is_used.all() else everyone.keep(np.flatnonzero(is_used)), is_linear)
     table = table.dropping([*empty, *compress(columns, ~varies)], say("constant or empty"))
@@ -99,24 +125,52 @@ def observe(reader: Reader, table: Table, is_linear: bool) -> Observations:
     if not is_kept.all():
         everyone = Predictors(everyone.values[is_kept], tuple(compress(everyone.levels, is_kept)))
     fitted = everyone if is_used.all() else everyone.keep(np.flatnonzero(is_used))
-    kept = tuple(compress(variables, is_kept))
-    cases = with_empty_rows(Cases(everyone, table.find("label") or table.find("cluster"), observed), table)
+    in_model = tuple(compress(variables, is_kept))
+    kept = _kept(require(table, reader.options.get(declared.KEEP) or (), "keep"), in_model)
+    labels = table.find("label") or table.find("cluster")
+    cases = with_empty_rows(Cases(everyone, labels, observed), table)
     cluster, clusters = clustered(table, rows, notes)
     first_row = 2 if table.header is None else int(table.rows[0]) + 1  # a DataFrame is taken to stand at A1
-    reading, on_the_reading = reader.finish({"response": [names[response]], "predictor": [each.name for each in kept]})
+    reading, on_the_reading = reader.finish(
+        {
+            "response": [names[response]],
+            "predictor": [each.name for each in in_model],
+            "baseline": [f"{each.name} = {each.levels[0]}" for each in in_model if each.has_given_baseline],
+        }
+    )
     return Observations(
         table.origin,
         reading,
         first_row,
         names[response],
-        observed[rows],
-        kept,
+        np.log(observed[rows]) if is_log else observed[rows],
+        in_model,
         fitted,
         cases,
         on_the_reading + notes,
         names.get(cluster, cluster.name) if cluster else None,
         clusters,
+        row_numbers(table)[rows],
+        labels.keep(rows) if labels else None,
+        observed[rows],
+        is_log,
+        names[weighing] if weighing else None,
+        None if weights is None else weights[rows] / weights[rows].mean(),
+        kept,
     )
+
+
+def _kept(columns: list[Column], variables: tuple[Variable, ...]) -> tuple[int, ...]:
+    places = {variable.position: at for at, variable in enumerate(variables)}
+    for column in columns:
+        if column.position not in places:
+            problem = say(
+                "{title} cannot be kept, as it does not vary or other columns give it exactly", title=column.title
+            )
+            raise column.origin.error(
+                problem, say("give {--keep} another column"), say("choose the others with {--predictors}")
+            )
+    return tuple(places[column.position] for column in columns)
 
 
 def _response(column: Column, kind: str) -> Array:

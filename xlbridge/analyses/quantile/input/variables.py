@@ -42,6 +42,7 @@ class Variable:
     date_order: str | None = None
     is_plain: bool = True
     spaces: frozenset[str] = frozenset()
+    has_given_baseline: bool = False
 
     def encode(self, column: Column) -> Array:
         """The column as `Predictors` holds it."""

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from xlbridge.analyses.quantile.maths.leaves import TIE, Leaves, Plan
-from xlbridge.analyses.quantile.maths.loss import check_loss
+from xlbridge.analyses.quantile.maths.loss import check_loss, weighted
 from xlbridge.analyses.quantile.maths.orderings import Ordering, orderings
 from xlbridge.analyses.quantile.maths.predictors import Predictors
 from xlbridge.analyses.quantile.maths.sign_tests import SignTests
@@ -49,6 +49,7 @@ class Grower:
     response: Array
     tests: SignTests
     leaves: Leaves
+    weights: Array | None = None
 
     def grow(self, seedlings: Sequence[Seedling]) -> list[Node]:
         """The root of each tree, grown for as long as its leaves are large enough."""
@@ -106,7 +107,10 @@ class Grower:
         for cut, *pair in zip(rough, fits[::2], fits[1::2], strict=True):
             rows, sizes, response = cut.line.rows, cut.line.sizes, self.response[cut.line.rows]
             left, right = (
-                check_loss(response - fit.model.predict(self.predictors, rows), cut.plan.tau) for fit in pair
+                weighted(
+                    check_loss(response - fit.model.predict(self.predictors, rows), cut.plan.tau), self.weights, rows
+                )
+                for fit in pair
             )
             losses = right.sum() + np.cumsum(left - right)[sizes - 1]
             yield cut._replace(sample=cut.line, size=int(sizes[(losses <= losses.min() + TIE * right.sum()).argmax()]))
@@ -116,6 +120,6 @@ class Grower:
         tests, (plan, rows, _) = each.node.tests, each.seedling
         assert tests
         for place in tests.ranking:
-            if found := orderings(self.predictors, tests.variables[place], rows, each.above, plan.least):
+            if found := orderings(self.predictors, tests.variables[place], rows, each.above, plan.least, self.weights):
                 return found
         return []

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from xlbridge.analyses.quantile.maths.loss import check_loss
+from xlbridge.analyses.quantile.maths.loss import check_loss, weighted
 from xlbridge.analyses.quantile.maths.models import QuantileModel
 from xlbridge.analyses.quantile.maths.predictors import Predictors
 from xlbridge.analyses.quantile.maths.ranks import centred_ranks
@@ -28,6 +28,7 @@ class Shuffler:
     predictors: Predictors
     response: Array
     seed: int
+    weights: Array | None = None
     lines: dict[int, Array] = field(default_factory=dict)
     strata: int = 1
 
@@ -55,7 +56,7 @@ class Shuffler:
 
         def losses() -> Array:
             each = check_loss(self.response[repeated] - tree.predict(shuffled)[0], tau)
-            return np.asarray(each.reshape(shuffles, -1).mean(axis=0))
+            return weighted(each.reshape(shuffles, -1).mean(axis=0), self.weights, rows)
 
         plain = losses()
         for variable in variables:

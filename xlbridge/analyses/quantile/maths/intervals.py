@@ -11,6 +11,7 @@ import numpy as np
 
 from xlbridge.analyses.quantile.maths.clusters import degrees_of_freedom, design_effect, likeness
 from xlbridge.analyses.quantile.maths.linear import Regression
+from xlbridge.analyses.quantile.maths.loss import sample_quantile
 from xlbridge.analyses.quantile.maths.student import critical_value
 from xlbridge.core.arrays import Array
 
@@ -118,7 +119,7 @@ class Uncertainty:
     def _pliancy(self) -> Array:
         """How easily the fit gives way in each direction: most where the rows are widely spread."""
         sizes = np.abs(self._residuals)
-        sizes = np.minimum(sizes, np.quantile(sizes, 0.95))
+        sizes = np.minimum(sizes, sample_quantile(sizes, 0.95))
         if not sizes.any():
             return np.eye(len(self._design))
         spreads = np.maximum(self._design @ sizes @ self._design / sizes.mean(), _LEAST_SPREAD)

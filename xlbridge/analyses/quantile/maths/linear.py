@@ -6,7 +6,7 @@ from statistics import NormalDist
 
 import numpy as np
 
-from xlbridge.analyses.quantile.maths.loss import check_loss, sample_quantile, typical_size
+from xlbridge.analyses.quantile.maths.loss import check_loss, sample_quantile, typical_size, weighted
 from xlbridge.analyses.quantile.maths.simplex import FREE, Vertex, descend
 from xlbridge.analyses.quantile.maths.whitening import whiten
 from xlbridge.core.arrays import Array
@@ -60,17 +60,19 @@ class Regression:
     """A response and its terms (terms × rows, nothing missing), ready to be fitted at any quantile.
 
     `design` is orthonormal, and a solution for it times `weights` gives the coefficients of the terms.
+    With `row_weights`, each row of the design and the response is multiplied by its own, as in R's `rq`.
     """
 
-    def __init__(self, terms: Array, response: Array) -> None:
-        (white,), (weights,) = whiten(with_intercept(terms)[None])
+    def __init__(self, terms: Array, response: Array, row_weights: Array | None = None) -> None:
+        self._row_weights = row_weights
+        (white,), (weights,) = whiten(weighted(with_intercept(terms), row_weights)[None])
         self.estimable: Array = weights.any(axis=1)
         self.design = white if self.estimable.all() else white[self.estimable]
         self.weights = weights[self.estimable]
         self.weights[:, 0] -= self.weights[:, 1:] @ terms[:, 0]
         self._sizes = np.append(1, np.maximum(terms.max(axis=1), -terms.min(axis=1)))
         self._centre = sample_quantile(response, 0.5)
-        self._response = response - self._centre
+        self._response = weighted(response - self._centre, row_weights)
         self._scale = typical_size(self._response)
         self._jitter, self._tilt = tie_breakers(len(response))
         self._fitted: dict[float, tuple[Array, Array]] = {}
@@ -113,7 +115,7 @@ class Regression:
         """The coefficients of the whitened design, the residuals, and each row's side of the fit."""
         solution, residuals, scale = np.zeros(len(self.design)), self._response, self._scale
         if guess is not None and scale:
-            solution = self.design @ (guess - self._centre)
+            solution = self.design @ weighted(guess - self._centre, self._row_weights)
             residuals = residuals - solution @ self.design
         taus, sides = tilted(tau, self._tilt), np.zeros(len(residuals), np.int8)
         while scale:

@@ -12,7 +12,7 @@ import numpy as np
 from xlbridge.analyses.quantile.maths.batches import Batch, batches
 from xlbridge.analyses.quantile.maths.leaves import TIE, Fitted, Plan, signs
 from xlbridge.analyses.quantile.maths.linear import Regression, tie_breakers, tilted, with_intercept
-from xlbridge.analyses.quantile.maths.loss import check_loss, sample_quantile, typical_size
+from xlbridge.analyses.quantile.maths.loss import check_loss, sample_quantile, typical_size, weighted, weights_of
 from xlbridge.analyses.quantile.maths.orderings import FEW_LEVELS, Ordering
 from xlbridge.analyses.quantile.maths.predictors import Predictors, Term, mean_filled
 from xlbridge.analyses.quantile.maths.simplex import descend
@@ -35,12 +35,19 @@ class _Solved(NamedTuple):
 
 
 class LinearLeaves:
-    """`variables` are all that any plan will use."""
+    """`variables` are all that any plan will use. Those that are `kept` are terms however many levels they have."""
 
     searched = 2000.0
 
-    def __init__(self, predictors: Predictors, response: Array, variables: tuple[int, ...]) -> None:
-        self._predictors, self._response = predictors, response
+    def __init__(
+        self,
+        predictors: Predictors,
+        response: Array,
+        variables: tuple[int, ...],
+        weights: Array | None = None,
+        kept: tuple[int, ...] = (),
+    ) -> None:
+        self._predictors, self._response, self._weights, self._kept = predictors, response, weights, kept
         self._terms: dict[tuple[int, ...], tuple[Term, ...]] = {}
         self._places = {term: at for at, term in enumerate(self.terms(variables))}
         self._design = np.ascontiguousarray(predictors.design(self.terms(variables)))
@@ -52,7 +59,8 @@ class LinearLeaves:
         """A category of many levels only splits: a term for each level would be too long to read."""
         if variables not in self._terms:
             levels = self._predictors.levels
-            self._terms[variables] = self._predictors.terms(each for each in variables if levels[each] <= FEW_LEVELS)
+            in_model = (each for each in variables if levels[each] <= FEW_LEVELS or each in self._kept)
+            self._terms[variables] = self._predictors.terms(in_model)
         return self._terms[variables]
 
     def least(self, rows: int, variables: tuple[int, ...]) -> int:
@@ -99,19 +107,23 @@ class LinearLeaves:
                 yield _Solved(members, batch, coefficients, means, residuals, losses)
 
     def _regress(self, terms: Array, batch: Batch, taus: Array) -> tuple[Array, Array]:
-        """Each problem's coefficients and residuals."""
+        """Each problem's coefficients, and its residuals times their weights."""
         response = self._response[batch.rows]
         if batch.sizes[0] > _MOST_ROWS_STACKED:
-            problems = zip(terms, response, batch.sizes, taus[:, 0], strict=True)
-            found = np.array([Regression(x[:, :n], y[:n]).fit(tau).coefficients for x, y, n, tau in problems])
-            return found, (response - found[:, :1] - (found[:, None, 1:] @ terms)[:, 0]) * batch.real
+            regressions = (
+                Regression(own[:, :size], self._response[rows[:size]], weights_of(self._weights, rows[:size]))
+                for own, rows, size in zip(terms, batch.rows, batch.sizes, strict=True)
+            )
+            found = np.array([each.fit(tau).coefficients for each, tau in zip(regressions, taus[:, 0], strict=True)])
+            residuals = (response - found[:, :1] - (found[:, None, 1:] @ terms)[:, 0]) * batch.real
+            return found, weighted(residuals, self._weights, batch.rows)
         design = with_intercept(terms)
         design[:, 0] = batch.real  # padding repeats the first row, so its other terms are zero already
-        design, weights = whiten(design)
+        design, weights = whiten(weighted(design, self._weights, batch.rows[:, None, :]))
         centres = np.take_along_axis(
             np.sort(np.where(batch.real, response, np.inf)), (batch.sizes[:, None] * taus).astype(np.intp), axis=1
         )
-        response -= centres
+        response = weighted(response - centres, self._weights, batch.rows)
         pull = (design @ tilted(taus, self._tilt[batch.rows])[:, :, None])[:, :, 0]
         nudged = np.where(batch.real, response + self._jitter[batch.rows], np.inf)
         solution = descend(design, nudged, pull).through(response)[:, None, :]

@@ -9,6 +9,7 @@ import numpy as np
 from xlbridge.analyses.quantile.maths.clusters import among
 from xlbridge.analyses.quantile.maths.intervals import Uncertainty
 from xlbridge.analyses.quantile.maths.linear import Regression
+from xlbridge.analyses.quantile.maths.loss import weights_of
 from xlbridge.analyses.quantile.maths.predictors import Predictors, Term, mean_filled
 from xlbridge.analyses.quantile.maths.stages import Stages, Task
 from xlbridge.analyses.quantile.maths.tree import LeafModel, Node
@@ -25,9 +26,10 @@ class LeafFitter:
         terms: tuple[Term, ...],
         rows: Array | slice,
         clusters: Array | None = None,
+        weights: Array | None = None,
     ) -> None:
         design, means = mean_filled(predictors.design(terms, rows))
-        self._regression = Regression(design, response[rows])
+        self._regression = Regression(design, response[rows], weights_of(weights, rows))
         self._is_kept = self._regression.estimable
         self._means = means[self._is_kept[1:]]
         self.terms = tuple(compress(terms, self._is_kept[1:]))
@@ -91,7 +93,7 @@ def tree_models(stages: Stages, taus: Sequence[float], selectors: Sequence[Node]
         for node, own in tree.route(stages.predictors, rows):
             if not node.children:
                 fitters[node.number] = LeafFitter(
-                    stages.predictors, stages.response, node.model.terms, own, stages.clusters
+                    stages.predictors, stages.response, node.model.terms, own, stages.clusters, stages.weights
                 )
                 if node.model.terms:
                     node.model, node.loss = fitters[node.number].fit(tau)

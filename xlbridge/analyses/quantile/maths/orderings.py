@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from xlbridge.analyses.quantile.maths.loss import weighted, weights_of
 from xlbridge.analyses.quantile.maths.predictors import Predictors
 from xlbridge.analyses.quantile.maths.tree import Cut, Subset
 from xlbridge.core.arrays import Array
@@ -54,11 +55,13 @@ def _between(below: float, above: float) -> float:
     return middle if below <= middle < above else below
 
 
-def orderings(predictors: Predictors, variable: int, rows: Array, above: Array, least: int) -> list[Ordering]:
+def orderings(
+    predictors: Predictors, variable: int, rows: Array, above: Array, least: int, weights: Array | None = None
+) -> list[Ordering]:
     """Those that leave `least` rows on each side. `above` says which rows lie above the node's model."""
     values = predictors.values[variable][rows]
     if predictors.levels[variable]:
-        lines = _category_keys(values.astype(np.intp), above)
+        lines = _category_keys(values.astype(np.intp), above, weights_of(weights, rows))
     elif predictors.has_gaps[variable] and (gaps := np.isnan(values)).any():
         lines = [np.where(gaps, np.inf, values), np.where(gaps, -np.inf, values)]
     else:
@@ -74,12 +77,12 @@ def orderings(predictors: Predictors, variable: int, rows: Array, above: Array, 
     return found
 
 
-def _category_keys(codes: Array, above: Array) -> list[Array]:
+def _category_keys(codes: Array, above: Array, weights: Array | None) -> list[Array]:
     """Every way to part a few levels in two. Many levels are lined up by their share of rows above the model."""
-    counts = np.bincount(codes)
+    counts = np.bincount(codes, weights)
     levels = counts.nonzero()[0].tolist()
     if len(levels) > FEW_LEVELS:
-        shares = np.bincount(codes, above) / np.maximum(counts, 1)
+        shares = np.bincount(codes, weighted(above, weights)) / np.where(counts, counts, 1)
         return [shares.argsort(kind="stable").argsort()[codes]]
     keys = []
     for size in range(1, len(levels)):

@@ -6,16 +6,20 @@ from dataclasses import replace
 import numpy as np
 
 from xlbridge.analyses.quantile.maths.leaves import TIE
-from xlbridge.analyses.quantile.maths.loss import check_loss
+from xlbridge.analyses.quantile.maths.loss import check_loss, weighted
 from xlbridge.analyses.quantile.maths.predictors import Predictors
 from xlbridge.analyses.quantile.maths.tree import Node
 from xlbridge.core.arrays import Array
 
 
-def held_out_losses(tree: Node, predictors: Predictors, response: Array, rows: Array, tau: float) -> Array:
+def held_out_losses(
+    tree: Node, predictors: Predictors, response: Array, rows: Array, tau: float, weights: Array | None = None
+) -> Array:
     """For each node of `tree.walk()`, the summed loss of those of `rows` that reach it, and the summed squares."""
     routed = list(tree.route(predictors, rows))
-    residuals = np.concatenate([response[own] - node.model.predict(predictors, own) for node, own in routed])
+    residuals = np.concatenate(
+        [weighted(response[own] - node.model.predict(predictors, own), weights, own) for node, own in routed]
+    )
     losses, owners = check_loss(residuals, tau), np.repeat(np.arange(len(routed)), [len(own) for _, own in routed])
     return np.array([np.bincount(owners, each, len(routed)) for each in (losses, losses**2)])
 

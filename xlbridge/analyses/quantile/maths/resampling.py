@@ -7,7 +7,7 @@ from itertools import product
 import numpy as np
 
 from xlbridge.analyses.quantile.maths.importance import Shuffler
-from xlbridge.analyses.quantile.maths.loss import check_loss, sample_quantile
+from xlbridge.analyses.quantile.maths.loss import check_loss, sample_quantile, weighted, weights_of
 from xlbridge.analyses.quantile.maths.models import LeafFitter, all_terms
 from xlbridge.analyses.quantile.maths.predictors import Predictors
 from xlbridge.analyses.quantile.maths.stages import Stages, Task, fold_numbers
@@ -19,8 +19,9 @@ MOST_DESIGN_CELLS = 50_000_000
 
 @dataclass(frozen=True)
 class HeldOut:
-    """Quantiles × rows: each row's check loss when it was held out, and whether it was at or below its prediction."""
+    """Quantiles × rows: each row's prediction when it was held out, its weighted check loss, and if it was covered."""
 
+    predictions: Array
     losses: Array
     is_covered: Array
 
@@ -52,7 +53,9 @@ class Folds:
         count: int,
         seed: int,
         clusters: Array | None,
+        weights: Array | None = None,
     ) -> None:
+        self._weights = weights
         self._predictors, self._response, self._taus = predictors, response, taus
         self.count = count
         self._folds = fold_numbers(len(response), self.count, seed, clusters)
@@ -61,7 +64,9 @@ class Folds:
         predictions = self._blank()
         for fold in range(self.count):
             rows, held = self._parts(fold)
-            predictions[:, held] = [[sample_quantile(self._response[rows], tau)] for tau in self._taus]
+            predictions[:, held] = [
+                [sample_quantile(self._response[rows], tau, weights_of(self._weights, rows))] for tau in self._taus
+            ]
         return self._scored(predictions)
 
     def linear(self, on_progress: Callable[[float], None]) -> HeldOut | None:
@@ -73,7 +78,9 @@ class Folds:
         for fold in range(self.count):
             on_progress(fold / self.count)
             rows, held = self._parts(fold)
-            fitter = LeafFitter(self._predictors, self._response, all_terms(self._predictors), rows)
+            fitter = LeafFitter(
+                self._predictors, self._response, all_terms(self._predictors), rows, weights=self._weights
+            )
             for line, tau in zip(predictions, self._taus, strict=True):
                 model, _ = fitter.fit(tau, fitted[tau][rows] if fold else None)
                 fitted[tau] = np.broadcast_to(model.predict(self._predictors, everyone), everyone.shape)
@@ -92,10 +99,13 @@ class Folds:
             held = np.flatnonzero(~used[fold])
             predictions[at, held] = tree.predict(self._predictors.keep(held))[0]
             counts[at, list(selector.split_variables())] += 1
-            shared = set(asked[at]) & set(selector.split_variables())
+            shared = set(asked[at]) & set(stages.selection(selector))
             for variable, rise in shuffler.rises(tree, self._taus[at], held, shared):
                 rises[at][variable][held] = rise
         return Resampled(self._scored(predictions), counts / self.count, rises)
+
+    def mean(self, one: HeldOut, other: HeldOut) -> HeldOut:
+        return self._scored((one.predictions + other.predictions) / 2)
 
     def _parts(self, fold: int) -> tuple[Array, Array]:
         return np.flatnonzero(self._folds != fold), np.flatnonzero(self._folds == fold)
@@ -105,5 +115,6 @@ class Folds:
 
     def _scored(self, predictions: Array) -> HeldOut:
         residuals = self._response - predictions
-        rounding = 1e-13 * np.abs(self._response).mean()  # a tie with the prediction counts as covered
-        return HeldOut(check_loss(residuals, np.array(self._taus)[:, None]), residuals <= rounding)
+        is_tied = np.abs(residuals) <= 1e-13 * np.abs(self._response).mean()  # but for rounding
+        losses = weighted(check_loss(residuals, np.array(self._taus)[:, None]), self._weights)
+        return HeldOut(np.where(is_tied, self._response, predictions), losses, is_tied | (residuals < 0))

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from xlbridge.analyses.quantile.maths.batches import Batch, batches
-from xlbridge.analyses.quantile.maths.loss import quantile_rank
+from xlbridge.analyses.quantile.maths.loss import quantile_rank, weights_of
 from xlbridge.analyses.quantile.maths.predictors import Predictors
 from xlbridge.analyses.quantile.maths.tree import Tests
 from xlbridge.core.arrays import Array
@@ -20,12 +20,14 @@ _SIGNIFICANT = 0.05
 _MISSING = np.iinfo(np.int32).max
 _QUARTILES = np.array([0.25, 0.5, 0.75, 1.0])
 _ROWS_AT_ONCE = 20_000
+_RAREST, _SLIGHTEST = 1e-6, 1e-24  # a share and a sum of squares that single precision can divide by
 
 
 class SignTests:
     """`inflations` has what each variable's statistic is divided by, where the rows are not independent."""
 
-    def __init__(self, predictors: Predictors, inflations: Array | None = None) -> None:
+    def __init__(self, predictors: Predictors, inflations: Array | None = None, weights: Array | None = None) -> None:
+        self._weights = weights
         self._inflations = np.ones(len(predictors.levels)) if inflations is None else inflations
         self._levels = np.array(predictors.levels, int)
         self._has_gaps = np.array(predictors.has_gaps, bool)
@@ -52,7 +54,8 @@ class SignTests:
 
         groups = self._groups(batch, variables)
         widths = np.where(self._levels[variables] > 0, self._levels[variables], 5)
-        statistics, degrees = _single_tests(groups, widths, above, batch.real)
+        weights = None if self._weights is None else self._weights[batch.rows] * batch.real
+        statistics, degrees = _single_tests(groups, widths, above, batch.real, weights)
         inflations = self._inflations[variables]
         statistics = statistics / inflations
         varies = allowed & (degrees > 0)
@@ -66,7 +69,9 @@ class SignTests:
         unsure = unsure[p_values[unsure].min(axis=1) * counts[unsure] >= _SIGNIFICANT]
         if len(unsure):
             halves, widths = self._halves(groups[:, unsure], variables)
-            pairs, statistic, degree = _best_pairs(halves, widths, above[unsure], batch.real[unsure], varies[unsure])
+            pairs, statistic, degree = _best_pairs(
+                halves, widths, above[unsure], batch.real[unsure], varies[unsure], weights_of(weights, unsure)
+            )
             chances = chdtrc(degree, statistic / inflations[pairs].max(axis=1))
             for at in np.flatnonzero(chances * counts[unsure] * (counts[unsure] - 1) < _SIGNIFICANT):
                 ranking = rankings[unsure[at]]
@@ -105,39 +110,53 @@ class SignTests:
         return halves, np.where(levels > MOST_PAIRED_LEVELS, 1, np.where(levels, levels, 2 + self._has_gaps[variables]))
 
 
-def _single_tests(groups: Array, widths: Array, above: Array, real: Array) -> tuple[Array, Array]:
+def _single_tests(
+    groups: Array, widths: Array, above: Array, real: Array, weights: Array | None
+) -> tuple[Array, Array]:
     """Pearson's statistic of sign against group, and its degrees of freedom: each nodes × variables."""
     nodes = len(above)
     kinds = np.where(real, above, 2) * nodes + np.arange(nodes)[:, None]
-    tables = [
-        np.bincount((kinds * width + line).ravel(), minlength=3 * nodes * width).reshape(3, nodes, width)
-        for line, width in zip(groups, widths.tolist(), strict=True)
-    ]
-    low, high, _ = np.concatenate(tables, axis=2)
+
+    def summed(amounts: Array | None) -> Array:
+        """In each group of each node, over the rows that are not above and over those that are."""
+        tables = [
+            np.bincount((kinds * width + line).ravel(), amounts, 3 * nodes * width).reshape(3, nodes, width)
+            for line, width in zip(groups, widths.tolist(), strict=True)
+        ]
+        return np.concatenate(tables, axis=2)[:2]
+
+    low, high = summed(None if weights is None else weights.ravel())
+    squares = low + high if weights is None else summed(weights.ravel() ** 2).sum(axis=0)
     starts = np.cumsum(widths) - widths
-    share = (above.sum(axis=1) / real.sum(axis=1))[:, None]
-    statistics = np.add.reduceat(_pearson(low + high, high, share), starts, axis=1)
+    share = _share_above(above, real, weights)[:, None]
+    statistics = np.add.reduceat(_pearson(low + high, high, share, squares), starts, axis=1)
     # Rounded, so that equal tables tie whatever the order of their groups.
-    return statistics.round(9), np.add.reduceat(np.sign(low + high), starts, axis=1) - 1
+    return statistics.round(9), np.add.reduceat((squares > 0).astype(int), starts, axis=1) - 1
 
 
-def _best_pairs(halves: Array, widths: Array, above: Array, real: Array, varies: Array) -> tuple[Array, Array, Array]:
+def _best_pairs(
+    halves: Array, widths: Array, above: Array, real: Array, varies: Array, weights: Array | None
+) -> tuple[Array, Array, Array]:
     """Each node's most significant pair of variables, with its statistic and degrees of freedom."""
     owners = np.repeat(np.arange(len(widths)), widths)
     codes = (np.arange(len(owners)) - np.repeat(np.cumsum(widths) - widths, widths)).astype(np.int16)
     counts, high = np.zeros((2, len(above), len(owners), len(owners)), np.float32)
+    squares = counts if weights is None else np.zeros_like(counts)
     for start in range(0, above.shape[1], _ROWS_AT_ONCE):
         part = slice(start, start + _ROWS_AT_ONCE)
         is_in = (halves[owners, :, part] == codes[:, None, None]) & real[:, part]
         indicators = is_in.transpose(1, 0, 2).astype(np.float32, order="C")
         across = np.ascontiguousarray(indicators.transpose(0, 2, 1))
+        if weights is not None:
+            indicators = indicators * weights[:, None, part].astype(np.float32)
+            squares += indicators**2 @ across
         counts += indicators @ across  # every pair's table is a block of this product
         high += (indicators * above[:, None, part]) @ across
-    share = (above.sum(axis=1) / real.sum(axis=1)).astype(np.float32)[:, None, None]
+    share = _share_above(above, real, weights).astype(np.float32)[:, None, None]
     blocks = (owners[:, None] == np.arange(len(widths))).astype(np.float32)
     first, second = np.triu_indices(len(widths), 1)
-    statistics = (blocks.T @ _pearson(counts, high, share) @ blocks)[:, first, second]
-    degrees = (blocks.T @ np.minimum(counts, 1) @ blocks)[:, first, second] - 1
+    statistics = (blocks.T @ _pearson(counts, high, share, squares) @ blocks)[:, first, second]
+    degrees = (blocks.T @ np.sign(counts) @ blocks)[:, first, second] - 1
     is_tested = varies[:, first] & varies[:, second] & (degrees > 0)
     scores = np.where(is_tested, _normal_score(statistics, degrees), -np.inf)
     best = (scores >= scores.max(axis=1, keepdims=True) - 1e-4).argmax(axis=1)
@@ -146,9 +165,18 @@ def _best_pairs(halves: Array, widths: Array, above: Array, real: Array, varies:
     return pairs, (statistics * is_tested)[chosen].astype(float), np.maximum(degrees[chosen], 1).astype(float)
 
 
-def _pearson(counts: Array, high: Array, share: Array) -> Array:
-    """What each group adds to the statistic, if `high` of its rows are above the model and `share` of all rows."""
-    return np.asarray((high - share * counts) ** 2 / (np.maximum(counts, 1) * (share * (1 - share))))
+def _share_above(above: Array, real: Array, weights: Array | None) -> Array:
+    if weights is None:
+        return np.asarray(above.sum(axis=1) / real.sum(axis=1))
+    return np.asarray(((above * weights).sum(axis=1) / weights.sum(axis=1)).clip(_RAREST, 1 - _RAREST))
+
+
+def _pearson(counts: Array, high: Array, share: Array, squares: Array) -> Array:
+    """What each group adds to the statistic, if `high` of its rows are above the model and `share` of all rows.
+
+    With weights, those are sums of weights, and `squares` sums their squares. Without, it is `counts` again.
+    """
+    return np.asarray((high - share * counts) ** 2 / (np.maximum(squares, _SLIGHTEST) * (share * (1 - share))))
 
 
 def _normal_score(statistics: Array, degrees: Array) -> Array:

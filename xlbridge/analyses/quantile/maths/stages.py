@@ -14,7 +14,7 @@ from xlbridge.analyses.quantile.maths.growing import Grower, Seedling
 from xlbridge.analyses.quantile.maths.inflation import inflations
 from xlbridge.analyses.quantile.maths.leaves import Leaves, Plan
 from xlbridge.analyses.quantile.maths.linear_leaves import LinearLeaves
-from xlbridge.analyses.quantile.maths.loss import check_loss
+from xlbridge.analyses.quantile.maths.loss import check_loss, weighted
 from xlbridge.analyses.quantile.maths.predictors import Predictors
 from xlbridge.analyses.quantile.maths.pruning import held_out_losses, pruned
 from xlbridge.analyses.quantile.maths.sign_tests import SignTests
@@ -56,6 +56,7 @@ def fold_numbers(rows: int, count: int, seed: int, clusters: Array | None) -> Ar
 @dataclass(frozen=True)
 class Stages:
     """`on_progress` is told how many more tasks have been through a stage, in fractions too.
+    The second stage has the `kept` variables too, whether or not the first selects them.
 
     A row keeps its fold in every task, and no tree is grown twice. So ten resamples take 45 more trees and not 110:
     the tree without folds f and g prunes both the resample without f and the one without g.
@@ -68,24 +69,32 @@ class Stages:
     seed: int
     on_progress: Callable[[float], None] = lambda tasks: None
     jobs: int | None = 1
+    weights: Array | None = None
+    kept: tuple[int, ...] = ()
     _grown: dict[_Recipe, Node] = field(default_factory=dict)
 
     @cached_property
     def _tests(self) -> SignTests:
-        return SignTests(self.predictors, inflations(self.predictors, self.response, self.clusters))
+        return SignTests(self.predictors, inflations(self.predictors, self.response, self.clusters), self.weights)
+
+    def selection(self, constant_tree: Node) -> tuple[int, ...]:
+        """The variables of the second stage."""
+        return tuple(sorted({*constant_tree.split_variables(), *self.kept}))
 
     def constant_trees(self, tasks: Sequence[Task]) -> list[Node]:
         everything = [tuple(range(len(self.predictors.levels)))] * len(tasks)
-        return self._pruned(ConstantLeaves(self.response), tasks, everything)
+        return self._pruned(ConstantLeaves(self.response, self.weights), tasks, everything)
 
     def linear_trees(self, tasks: Sequence[Task], constant_trees: Sequence[Node]) -> list[Node]:
         """Where nothing was selected, the tree is the constant one: the sample quantile."""
-        selections = [tree.split_variables() for tree in constant_trees]
-        leaves = LinearLeaves(self.predictors, self.response, tuple(sorted(set().union(*selections))))
+        selections = list(map(self.selection, constant_trees))
+        leaves = LinearLeaves(
+            self.predictors, self.response, tuple(sorted(set().union(*selections))), self.weights, self.kept
+        )
         wanted = [task for task, selection in zip(tasks, selections, strict=True) if selection]
         self.on_progress(len(tasks) - len(wanted))
         trees = iter(self._pruned(leaves, wanted, list(filter(None, selections))))
-        return [next(trees) if tree.children else tree for tree in constant_trees]
+        return [next(trees) if selection else tree for tree, selection in zip(constant_trees, selections, strict=True)]
 
     def _pruned(self, leaves: Leaves, tasks: Sequence[Task], variables: Sequence[tuple[int, ...]]) -> list[Node]:
         plans = [
@@ -114,7 +123,7 @@ class Stages:
         return [is_used, *(is_used & ~is_held for is_held in self._held_out(is_used))]
 
     def _grow(self, leaves: Leaves, recipes: Sequence[_Recipe], tasks: int) -> None:
-        grower = Grower(self.predictors, self.response, self._tests, leaves)
+        grower = Grower(self.predictors, self.response, self._tests, leaves, self.weights)
         step = max(_ROWS_GROWN_AT_ONCE // len(self.response), 1)
         parts = [recipes[start : start + step] for start in range(0, len(recipes), step)]
         jobs = self.jobs if len(self.response) >= _ROWS_WORTH_PROCESSES else 1
@@ -126,7 +135,10 @@ class Stages:
     def _prune(self, task: Task, trees: Sequence[Node]) -> Node:
         """`trees` are those of the task's training sets."""
         trials = [
-            (tree, held_out_losses(tree, self.predictors, self.response, np.flatnonzero(is_held), task.tau))
+            (
+                tree,
+                held_out_losses(tree, self.predictors, self.response, np.flatnonzero(is_held), task.tau, self.weights),
+            )
             for tree, is_held in zip(trees[1:], self._held_out(task.is_used), strict=True)
         ]
         return pruned(trees[0], trials, self.se_rule * self._widening(task, trees[0]))
@@ -137,4 +149,4 @@ class Stages:
             return 1.0
         rows = np.flatnonzero(task.is_used)
         losses = check_loss(self.response[rows] - root.model.predict(self.predictors, rows), task.tau)
-        return float(np.sqrt(design_effect(losses, among(self.clusters, rows))))
+        return float(np.sqrt(design_effect(weighted(losses, self.weights, rows), among(self.clusters, rows))))

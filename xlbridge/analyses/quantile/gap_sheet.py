@@ -1,0 +1,85 @@
+"""The sheet of the kept variables' gaps."""
+
+from xlbridge.analyses.quantile import gap_findings, key
+from xlbridge.analyses.quantile.percentiles import ordinal
+from xlbridge.analyses.quantile.result import QuantileResult
+from xlbridge.core.arrays import Columns, text_column
+from xlbridge.core.messages import say
+from xlbridge.core.text import capitalised, listed, one_line
+from xlbridge.report import formats, palette
+from xlbridge.report.frame import Topic, section
+from xlbridge.report.model import Block, Chart, Field, Series, Table
+from xlbridge.report.text import lines
+
+_MOST_CHARTS = 8
+
+
+def topic(result: QuantileResult) -> Topic:
+    body: list[Block] = []
+    for at, (term, gap) in enumerate(gap_findings.by_term(result).items()):
+        title = gap_findings.comparison(result, term)
+        body += section(capitalised(title) if term.level is None else title, _fields(result, gap))
+        if at < _MOST_CHARTS:
+            body.append(_chart(result, title, gap))
+    finding = gap_findings.overall(result)
+    return Topic(say("Quantile gaps"), say("gaps"), finding, body, _terms(result), gap_findings.notes(result))
+
+
+def glance(result: QuantileResult) -> list[str]:
+    gaps = result.columns("gaps")
+    return lines(Table([Field(say("Term"), gaps["term"]), *_fields(result, gaps)]))
+
+
+def _fields(result: QuantileResult, gap: Columns) -> list[Field]:
+    units, found = gap_findings.units(gap), [_percentiles(gap)]
+    header = say("Gap, %") if result.data.is_log else say("Gap")
+    for name, group in (("raw", say("Raw")), ("adjusted", say("Adjusted"))):
+        found += [
+            Field(header, gap[name], units, group),
+            Field(say("Lower"), gap[f"{name}_low"], units, group),
+            Field(say("Upper"), gap[f"{name}_high"], units, group),
+        ]
+    return [*found, formats.flag(say("Clear"), gap["clear"], say("Adjusted"))]
+
+
+def _percentiles(gap: Columns) -> Field:
+    return Field(say("Percentile"), text_column(list(map(ordinal, gap["tau"]))))
+
+
+def _chart(result: QuantileResult, title: str, gap: Columns) -> Chart:
+    units, response = gap_findings.units(gap), one_line(result.data.response_name, 24)
+
+    def series(name: str, label: str, colour: str) -> Series:
+        up = Field(say("Up"), gap[f"{name}_high"] - gap[name], units, label)
+        down = Field(say("Down"), gap[name] - gap[f"{name}_low"], units, label)
+        return Series(Field(say("Gap"), gap[name], units, label), colour, label, up, down)
+
+    adjusted_colour = palette.blend(palette.HIGH, palette.HIGH_TINT, 0.4)  # so that the error bars show on it
+    return Chart(
+        "columns",
+        say("{groups}, with 95% intervals", groups=title),
+        _percentiles(gap),
+        [series("raw", say("Raw"), palette.NEUTRAL), series("adjusted", say("Adjusted"), adjusted_colour)],
+        say("Percentile"),
+        say("Gap in {response}, %", response=response)
+        if result.data.is_log
+        else say("Gap in {response}", response=response),
+        is_stacked=False,
+        value_format="General" if "." in units else units,
+    )
+
+
+def _terms(result: QuantileResult) -> dict[str, str]:
+    names = [result.data.variables[at].name for at in result.kept_gaps.controls]
+    names += [result.data.variables[at].name for at in result.data.kept if len(result.data.kept) > 1]
+    return {
+        say("Raw"): say("How far the percentile of one group lies above that of the other. Below zero, it is lower."),
+        say("Adjusted"): say(
+            "The same among cases that are alike in {columns}. What the table lacks may explain a gap, and a column "
+            "that is itself unfair, such as a grade, may hide one.",
+            columns=listed(names, 20) or say("nothing else"),
+        ),
+        **key.intervals(),
+        **key.clear(),
+        say("Percentile"): say("The gap at the 90th percentile is that between the highest values of each group."),
+    }

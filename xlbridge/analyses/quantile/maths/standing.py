@@ -1,0 +1,93 @@
+"""Where each row stands among rows like it, given its quantiles as a model that has not seen it predicts them.
+
+A row's score is the normal deviate of its value: exact on each predicted quantile, and linear between and beyond them.
+Its percentile is that of its score among all rows' scores. This is the calibration of conformal prediction (Vovk 2015;
+Romano, Patterson and Candès 2019): a model's quantiles lie too close together for rows that it has not seen.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import NormalDist
+
+import numpy as np
+
+from xlbridge.analyses.quantile.maths.loss import sample_quantile, typical_size
+from xlbridge.core.arrays import Array
+
+BELOW, WITHIN, ABOVE = range(3)
+_NARROW = 0.25  # a spread below this quantile of all rows' is more likely the models' error than true
+_MEDIAN_DEVIATE = NormalDist().inv_cdf(0.75)
+
+
+@dataclass(frozen=True)
+class Standing:
+    """Each has a value for each row. `low`, `median` and `high` are the calibrated quantiles of rows like it.
+
+    `shares` is the share of such rows that lie lower, and `distances` is its score less the median score.
+    """
+
+    low: Array
+    median: Array
+    high: Array
+    bands: Array
+    shares: Array
+    distances: Array
+
+    @property
+    def order(self) -> Array:
+        """The rows, the furthest out first."""
+        return np.lexsort((-np.abs(self.distances), self.bands == WITHIN))
+
+
+def standing(response: Array, predictions: Array, taus: Sequence[float], weights: Array | None) -> Standing:
+    """`predictions` is quantiles × rows, and `taus` rise."""
+    ruler = _Ruler(response, predictions, taus)
+    scores = ruler.scores(response)
+    marks = [sample_quantile(scores, tau, weights) for tau in (taus[0], 0.5, taus[-1])]
+    # A row whose score sets a limit lies on that limit, whatever the rounding.
+    low, median, high = (np.where(scores == mark, response, ruler.values(mark)) for mark in marks)
+    bands = WITHIN - (response < low) + (response > high)
+    # Where values tie with a limit, the middle of the tie may lie on the limit's other side.
+    edges = np.array([0, taus[0], taus[-1], 1])
+    shares = _middle_shares(scores, weights).clip(edges[bands], edges[bands + 1])
+    return Standing(low, median, high, bands, shares, scores - marks[1])
+
+
+class _Ruler:
+    """Turns each row's values into scores, and back."""
+
+    def __init__(self, response: Array, predictions: Array, taus: Sequence[float]) -> None:
+        self._quantiles = np.sort(predictions, axis=0)
+        self._deviates = np.array([NormalDist().inv_cdf(tau) for tau in taus])
+        self._widths, self._steps = np.diff(self._quantiles, axis=0), np.diff(self._deviates)[:, None]
+        self._spreads = self._tail_spreads(response)
+
+    def scores(self, values: Array) -> Array:
+        past = values - self._quantiles[:-1]
+        is_open = self._widths > 0
+        parts = np.where(is_open, past / np.where(is_open, self._widths, 1), 0.5 + np.sign(past)).clip(0, 1)
+        beyond = values - values.clip(self._quantiles[0], self._quantiles[-1])
+        return np.asarray(self._deviates[0] + (parts * self._steps).sum(axis=0) + beyond / self._spreads)
+
+    def values(self, score: float) -> Array:
+        inner = np.clip(score, self._deviates[0], self._deviates[-1])
+        passed = max(int(np.searchsorted(self._deviates, inner, "right")) - 1, 0)
+        values = self._quantiles[passed] + (score - inner) * self._spreads
+        if passed < len(self._widths):
+            values = values + self._widths[passed] * (inner - self._deviates[passed]) / self._steps[passed]
+        return np.asarray(values)
+
+    def _tail_spreads(self, response: Array) -> Array:
+        """Each row's standard deviation, as its outer quantiles imply it. Where they nearly meet, it is a usual one."""
+        own = self._widths.sum(axis=0) / (self._steps.sum() or 1)
+        errors = response - self._quantiles[len(self._quantiles) // 2]
+        common = (typical_size(errors - sample_quantile(errors, 0.5)) or 1.0) / _MEDIAN_DEVIATE
+        is_told = self._steps.sum() > 0.5 and (narrow := sample_quantile(own, _NARROW)) > 1e-6 * common
+        return np.maximum(own, narrow) if is_told else np.full(len(response), common)
+
+
+def _middle_shares(scores: Array, weights: Array | None) -> Array:
+    """The share of the weight below each score, with half of that on it."""
+    places = np.unique_inverse(scores)[1]
+    amounts = np.bincount(places, weights)
+    return np.asarray((np.cumsum(amounts) - amounts / 2)[places] / amounts.sum())
