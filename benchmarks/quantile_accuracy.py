@@ -10,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from scipy import stats
 
 import xlbridge
 from benchmarks.scenarios import quantile as studies
@@ -120,6 +121,42 @@ def shuffled_levels(folder, runs=200):
     row("The same: intervals that hold 0", f"{np.mean(holds):.1%}", "93%", np.mean(holds) >= 0.93)
 
 
+def bands(folder):
+    """The shares of all rows are right by design. Those of the rows that are expected low, or high, are not."""
+    tables = {
+        "engel": "foodexp",
+        "hitters": "Salary",
+        "kbo_batters": "연봉(2018)",
+        "kbo_pitchers": "연봉(2018)",
+        "ames": "Sale_Price",
+    }
+    for name, response in tables.items():
+        result = xlbridge.quantile_tree(folder / f"{name}.csv", response)
+        row(f"{name}: {band_shares(result)}", *band_verdict(result))
+
+
+def band_shares(result):
+    halves = result.cases.groupby(result.cases["median"] > result.cases["median"].median()).band
+    shares = (", ".join(f"{(own == band).mean():.0%}" for band in ("below", "above")) for _, own in halves)
+    return f"below and above the band, by the {result.judge} (in the lower and upper half: {'; '.join(shares)})"
+
+
+def band_verdict(result):
+    below, above = ((result.cases.band == band).mean() for band in ("below", "above"))
+    return f"{below:.1%}, {above:.1%}", "25% and 10%, within 3 points", max(abs(below - 0.25), abs(above - 0.1)) <= 0.03
+
+
+def true_percentiles(runs=20):
+    errors = []
+    for seed in range(runs):
+        random = np.random.default_rng(seed)
+        x, deviates = random.uniform(0, 3, 500), random.normal(size=500)
+        table = {"x": x, **studies.noises(random, 500, 4), "y": 3 * x + (0.5 + x) * deviates}
+        cases = xlbridge.quantile_tree(table, "y").cases.sort_values("row")
+        errors.append(np.abs(cases.percentile - 100 * stats.norm.cdf(deviates)).mean())
+    row("500 simulated rows whose spread grows sevenfold: a percentile's mean error", f"{np.mean(errors):.1f} points")
+
+
 def main():
     print("## Quantile models: accuracy\n\n| Measure | Found | Target |\n| --- | --- | --- |")
     if reference := os.environ.get("XLBRIDGE_REFERENCE_DATA"):
@@ -128,6 +165,8 @@ def main():
         hitters(Path(reference, "quantile"), range(6, 18))
         hitters_linear(Path(reference, "quantile"))
         shuffled_levels(Path(reference, "quantile"))
+        bands(Path(reference, "quantile"))
+    true_percentiles()
     coverage()
     leaf_coverage()
     pure_noise()

@@ -7,6 +7,7 @@ import numpy as np
 
 import xlbridge
 from benchmarks.scenarios import Scenario
+from xlbridge.analyses.quantile import findings, gap_findings
 
 
 def noises(random, rows, count):
@@ -179,13 +180,97 @@ def close_predictor(random):
     return line(random, slope=3.0)
 
 
+def staff(random, rows=400, gap=0.0):
+    """Women have fewer years and lower grades, and so a raw gap. Their pay is `gap` higher beside that."""
+    is_woman = random.random(rows) < 0.4
+    years = random.uniform(0, 30 - 8 * is_woman)
+    grade = np.minimum(random.poisson(1.4 - 0.5 * is_woman), 4)
+    y = 40 + 0.6 * years + 6 * grade + gap * is_woman + 4 * random.normal(size=rows)
+    return {"sex": np.where(is_woman, "woman", "man"), "years": years, "grade": letters(grade), "y": y}
+
+
+def underpaid_staff(random):
+    return staff(random, gap=-2.5)
+
+
+def glass_ceiling(random):
+    """A quarter of the men get a bonus, and no woman does."""
+    table = staff(random, 800)
+    return table | {"y": table["y"] + 15 * (table["sex"] == "man") * (random.random(800) < 0.25)}
+
+
+def few_women(random):
+    table = staff(random, 150)
+    return table | {"sex": random.permutation(np.where(np.arange(150) < 8, "woman", "man"))}
+
+
+def levelling_pay(random):
+    """Pay rises steeply in the first years and then hardly, and most women are new."""
+    is_woman = random.random(400) < 0.4
+    years = 30 * random.random(400) ** (1 + 2 * is_woman)
+    y = 40 + 25 * (1 - np.exp(-years / 5)) + 3 * random.normal(size=400)
+    return {"sex": np.where(is_woman, "woman", "man"), "years": years, "y": y}
+
+
+def many_small_causes(random):
+    """Each is too slight for a tree to select, and each differs between the sexes."""
+    is_woman = random.random(400) < 0.5
+    x = random.normal(size=(10, 400)) - 0.5 * is_woman
+    causes = {f"x{at}": each for at, each in enumerate(x)}
+    return {"sex": np.where(is_woman, "woman", "man")} | causes | {"y": 0.15 * x.sum(axis=0) + random.normal(size=400)}
+
+
+def unknown_years(random):
+    table = staff(random)
+    return table | {"years": np.where(random.random(400) < 0.35, np.nan, table["years"])}
+
+
+def yearly_pay(random):
+    table = people(random)
+    return table | {"sex": np.where(table.pop("noise0") > 0, "woman", "man")}
+
+
+def weighted_staff(random):
+    return staff(random) | {"w": np.exp(random.normal(size=400))}
+
+
+def weighted_noise(random):
+    """The weights follow one column of noise."""
+    table = pure_noise(random)
+    return table | {"w": np.exp(table["noise0"])}
+
+
+def one_job_each(random):
+    table = staff(random)
+    return table | {"job": np.where(table["sex"] == "man", letters(random.integers(2, size=400)), "z")}
+
+
+def one_slip(random):
+    """Row 1 is 6 SD too low, but ordinary in size. Row 2 is the largest by far, and just as it should be."""
+    table = line(random, slope=3.0)
+    table["real"][:2], table["y"][:2] = (2, 5), (0, 15)
+    return table
+
+
+@lru_cache(maxsize=1000)
+def gap_finding(study, seed, **options):
+    table = study(np.random.default_rng(seed))
+    weights = "w" if "w" in table else None
+    return gap_findings.overall(xlbridge.quantile_tree(table, "y", keep="sex", weights=weights, resamples=0, **options))
+
+
+@lru_cache(maxsize=1000)
+def case_finding(study, seed, **options):
+    return findings.of_cases(xlbridge.quantile_tree(study(np.random.default_rng(seed)), "y", jobs=1, **options))
+
+
 @lru_cache(maxsize=1000)
 def finding(study, seed, **options):
     return xlbridge.quantile_tree(study(np.random.default_rng(seed)), "y", jobs=1, **options).finding
 
 
-def says(pattern, study, options, seed):
-    return float(bool(re.search(pattern, finding(study, seed, **options))))
+def says(pattern, study, options, seed, told=finding):
+    return float(bool(re.search(pattern, told(study, seed, **options))))
 
 
 def scenario(claim, study, description, is_true=False, bound=None, **options):
@@ -200,6 +285,22 @@ def scenario(claim, study, description, is_true=False, bound=None, **options):
     return Scenario(sentence, description, is_true, run, bound, 30, quick_seeds)
 
 
+def of_gaps(claim, study, description, is_true=False, **options):
+    run = partial(says, claim[1], study, options, told=gap_finding)
+    return Scenario(claim[0], description, is_true, run, 0.8 if is_true else 0.07, 200, 8)
+
+
+def of_cases(row, description, is_true):
+    run = partial(says, f"furthest out is row {row}[.]", one_slip, {}, told=case_finding)
+    return Scenario("Cases: this row is the furthest out", description, is_true, run, 0.8 if is_true else 0.07, 30, 2)
+
+
+GAP = ("Gaps: the adjusted gap is clearly above or below zero", "clearly (above|below)")
+GAP_BELOW = ("Gaps: the adjusted gap is clearly below zero", "clearly below")
+GAP_AT_THE_TOP = ("Gaps: it is clearly below zero at the 90th percentile", "clearly below[^.]*90th")
+NO_GAP = ("Gaps: it may be chance", "may be chance")
+ENTANGLED = ("Gaps: it cannot be adjusted", "cannot be adjusted")
+LEANS = ("Trees: they lean most on a column of noise, which is unsure", "lean most on[^.]*noise", "tree")
 MOVES = ("Linear: y moves with a column of noise", "noise", "linear")
 MOVES_REALLY = ("Linear: y moves with the real column", "moves with real", "linear")
 NO_EFFECT = ("Linear: no variable has a clear effect", "No variable", "linear")
@@ -207,7 +308,12 @@ BEATS_PLAIN = ("Linear: better than the plain percentile", "better", "linear")
 TRAILS_PLAIN = ("Linear: worse than the plain percentile", "worse", "linear")
 LIKE_PLAIN = ("Linear: no clear difference from the plain percentile", "do not clearly differ", "linear")
 COPIES = ("A column all but equals y", "all but equal", "linear")
-MATTERS = ("Trees: a column of noise matters", "noise", "tree")
+MATTERS = ("Trees: a column of noise matters", "what matters[^.]*noise", "tree")
+MATTERS_AT_THE_MEDIAN = (
+    "Trees: a column of noise matters at the median",
+    "noise[^.;]* at the[^.;]*50th(?![^.]*unsure)",
+    "tree",
+)
 MATTERS_REALLY = ("Trees: the real column matters, and comes first", "for y is real", "tree")
 NOTHING = ("Trees: no variable is selected, or none is stable", "No variable", "tree")
 BEATS_LINEAR = ("Trees: better than a linear model", "better", "tree")
@@ -266,4 +372,29 @@ SCENARIOS = [
     scenario(LIKE_LINEAR, one_line, "one column, with a slope", True),
     scenario(COPIES, close_predictor, "a predictor that correlates 0.95 with y"),
     scenario(COPIES, with_copy, "y with 10% added, and slight noise", True),
+    *(
+        scenario(claim, weighted_noise, "8 columns of noise, and weights that follow one", weights="w")
+        for claim in (MOVES, MATTERS)
+    ),
+    scenario(MATTERS_AT_THE_MEDIAN, uneven_spread, "only the spread moves, at three percentiles"),
+    scenario(LEANS, many_columns, "1 real column and 30 of noise, heavy tails"),
+    scenario(LEANS, related_columns, "the noise correlates 0.8 with a real column"),
+    of_gaps(GAP, staff, "years and grade explain all the raw gap"),
+    of_gaps(GAP, staff, "the same, in the linear model", model="linear"),
+    of_gaps(GAP, staff, "the same, in percent", log=True),
+    of_gaps(GAP, staff, "the same, at 9 percentiles", tau=DECILES),
+    of_gaps(GAP, weighted_staff, "the same, with uneven weights"),
+    of_gaps(GAP, unknown_years, "the same, with a third of the years missing"),
+    of_gaps(GAP, few_women, "8 women among 150"),
+    of_gaps(GAP, levelling_pay, "pay levels off with the years, and most women are new"),
+    of_gaps(GAP, many_small_causes, "10 slight causes, which each differ by sex"),
+    of_gaps(GAP, yearly_pay, "50 people with 6 rows each"),
+    of_gaps(GAP_BELOW, underpaid_staff, "a gap of 0.6 SD, 400 rows", True),
+    of_gaps(GAP_AT_THE_TOP, glass_ceiling, "only men get a bonus, 800 rows", True),
+    of_gaps(NO_GAP, underpaid_staff, "a gap of 0.6 SD, 400 rows"),
+    of_gaps(NO_GAP, staff, "years and grade explain all the raw gap", True),
+    of_gaps(ENTANGLED, staff, "the groups overlap"),
+    of_gaps(ENTANGLED, one_job_each, "no job has both sexes", True),
+    of_cases(1, "a value 6 SD too low, of ordinary size", True),
+    of_cases(2, "the largest value, which is as it should be", False),
 ]

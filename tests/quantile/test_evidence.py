@@ -1,6 +1,8 @@
 """Clusters, intervals, importance and flags: what keeps a quantile model from saying more than its data does."""
 
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +13,9 @@ from scipy import stats
 
 from benchmarks.scenarios import quantile as studies
 from xlbridge import QuantileTreeRegressor, quantile_regression, quantile_tree
+from xlbridge.analyses.quantile.evidence import stable
 from xlbridge.analyses.quantile.maths.stages import fold_numbers
+from xlbridge.analyses.quantile.maths.student import critical_value
 from xlbridge.core.errors import InputError
 
 CASES = Path(__file__).parents[1] / "cases" / "claims"
@@ -186,3 +190,29 @@ def test_rows_beyond_the_fitted_range_are_outside():
     assert list(result.predictions.outside) == [False, False, True, True, True, False]
     assert any(note.startswith("3 rows lie outside") for note in result.notes)
     assert not linear(table).predictions.outside.any()
+
+
+def test_the_top_variable_of_a_quantile_is_never_passed_over_in_silence(reference):
+    houses = pd.read_csv(reference / "quantile" / "ames.csv").sample(400, random_state=1)
+    result = quantile_tree(houses, "Sale_Price", tau=[0.25, 0.5])
+    assert result.selection.variable[0] == "Total_Bsmt_SF"
+    assert re.search(r"(is|lean most on) Total_Bsmt_SF[^;.]* at the 25th", result.finding)
+
+
+def test_a_variable_that_is_stable_at_one_quantile_needs_less_proof_at_another():
+    noise = stats.norm.ppf((np.arange(400) + 0.5) / 400)
+    strong, fair, none = (noise + score / 20 for score in (6, 2.5, 0.5))
+    rises = [{0: strong, 1: fair}, {0: fair, 1: fair}, {0: none}]
+    assert stable([[0, 1], [1, 0], [0]], np.ones((3, 70)), rises, None) == [[0], [0], []]
+
+
+@pytest.mark.parametrize("degrees", [1, 1.3, 2, 4.5, 30, 1e3, 1e6])
+def test_critical_values_equal_scipys(degrees):
+    chances = [0.05, 0.025, 1e-3, 1e-5, 1e-8]
+    assert [critical_value(each, degrees) for each in chances] == pytest.approx(stats.t.isf(chances, degrees), rel=1e-8)
+
+
+def test_a_linear_model_imports_no_scipy():
+    rows = [["x", "y"], *([x, x * x % 17] for x in range(40))]
+    code = f"import sys, xlbridge; xlbridge.quantile_regression({rows}, 'y').to_dict(); print('scipy' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"

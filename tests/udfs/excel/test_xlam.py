@@ -123,6 +123,8 @@ def test_stored_formulas_keep_their_names_and_the_order_of_their_arguments():
         "QUANTILE_TREE": "dataset response tau predictors categories se_rule seed",
         "QUANTILE_REGRESSION": "dataset response tau predictors categories",
         "QUANTILE_PREDICT": "dataset new_rows response tau predictors categories model se_rule seed",
+        "QUANTILE_CASES": "dataset response tau predictors categories model se_rule seed cluster keep logarithm",
+        "QUANTILE_GAPS": "dataset response keep tau predictors categories model cluster logarithm weights baseline",
         "PREREQUISITES": "answers qmatrix expert method p_value top_share alpha max_score seed key",
         "STUDENT_MASTERY": "answers qmatrix expert key pass_mark max_score by_column",
         "ITEM_ANALYSIS": "answers qmatrix key max_score",

@@ -20,6 +20,7 @@ def topic(result: QuantileResult) -> Topic:
     bands = text_column([below, within, above])[result.standing.bands[result.standing.order]]
     labels = [Field(say("Row"), cases["row"], formats.CODE)]
     labels += [Field(names.name or say("Name"), cases["label"])] if names else []
+    places = [Field(say("Sheet row"), cases["sheet_row"], formats.CODE)] if "sheet_row" in cases else []
     limits = sorted({0.5: "median", taus[0]: "low", taus[-1]: "high"}.items())
     fields = [
         *labels,
@@ -28,6 +29,7 @@ def topic(result: QuantileResult) -> Topic:
         Field(say("Percentile"), cases["percentile"], _TENTHS, key=True),
         Field(say("Distance"), cases["distance"], _TENTHS),
         *(Field(ordinal(tau), cases[name], units, like_it) for tau, name in limits),
+        *places,
     ]
     body = [Table(fields, frozen=len(labels))]
     return Topic(
@@ -44,7 +46,9 @@ def _terms(result: QuantileResult) -> dict[str, str]:
         "constant": say("the plain percentile"),
     }
     return {
-        say("Row"): say("Its number among the rows of the table, from 1."),
+        say("Row"): say(
+            "Its number among the rows under the header, from 1. The sheet row is where it stands in the file."
+        ),
         say("Cases like it"): say(
             "Their percentiles, by a model that was fitted without this row. That is {model}. They are then moved so "
             "that the right share of all rows lies below each, and so differ from the predictions.",

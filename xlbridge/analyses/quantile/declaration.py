@@ -98,7 +98,7 @@ BASELINE = Option(
     "baseline",
     NAMES,
     None,
-    "The level with which a category's others are compared, such as Gender=Male. Without it, the first in the alphabet.",
+    "The level with which a category's others are compared, such as Gender=Male. Without it, the first by name.",
 )
 
 # The command reads the table before it asks for the response, so that it can list the columns to choose from.

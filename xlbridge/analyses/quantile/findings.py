@@ -86,8 +86,7 @@ def _on_options(result: QuantileResult) -> list[str]:
 def of_cases(result: QuantileResult) -> str:
     cases, taus, bands = result.columns("cases"), result.choices.taus, result.standing.bands
     counts = say(
-        "Of {rows}, the band of cases like them has {below:,} below it (under the {lowest}) and {above:,} above it "
-        "(over the {highest}).",
+        "Beside cases like them, {rows} were judged: {below:,} below the {lowest}, and {above:,} above the {highest}.",
         rows=counted_rows(len(bands)),
         below=int((bands == BELOW).sum()),
         above=int((bands == ABOVE).sum()),
@@ -96,8 +95,11 @@ def of_cases(result: QuantileResult) -> str:
     )
     if cases["band"][0] == "within":
         return counts
-    row, label = int(cases["row"][0]), cases["label"][0]
-    case = say("{label}, row {row}", label=one_line(label), row=row) if label else say("row {row}", row=row)
+    case, label = say("row {row}", row=int(cases["row"][0])), cases["label"][0]
+    if "sheet_row" in cases:
+        case = say("row {row} of the data's sheet", row=int(cases["sheet_row"][0]))
+    if label:
+        case = say("{label}, in {row}", label=one_line(label), row=case)
     furthest = say("The furthest out is {case}.", case=case)
     return sentences([counts, furthest, say("Some rows lie outside any band, so that alone is no sign of a fault.")])
 

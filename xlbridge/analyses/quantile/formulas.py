@@ -32,7 +32,8 @@ def quantile_regression(dataset: Range, **options: Any) -> Columns:
 
 
 def quantile_cases(dataset: Range, **options: Any) -> Columns:
-    return analysis.quantile_tree(dataset, jobs=1, **options).columns("cases")
+    found = analysis.quantile_tree(dataset, jobs=1, **options).columns("cases")
+    return {name: values for name, values in found.items() if name != "sheet_row"}  # not each host knows it
 
 
 def quantile_gaps(dataset: Range, **options: Any) -> Columns:

@@ -29,7 +29,7 @@ def comparison(result: QuantileResult, term: Term) -> str:
     if term.level is None:
         return say("one unit more of {column}", column=one_line(variable.name))
     level, baseline = one_line(variable.levels[term.level]), one_line(variable.levels[0])
-    return say("{column} {level} against {baseline}", column=one_line(variable.name), level=level, baseline=baseline)
+    return say("{level} against {baseline} ({column})", column=one_line(variable.name), level=level, baseline=baseline)
 
 
 def units(gap: Columns) -> str:

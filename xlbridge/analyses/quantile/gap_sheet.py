@@ -1,9 +1,13 @@
 """The sheet of the kept variables' gaps."""
 
+from math import ceil, floor, log10
+
+import numpy as np
+
 from xlbridge.analyses.quantile import gap_findings, key
 from xlbridge.analyses.quantile.percentiles import ordinal
 from xlbridge.analyses.quantile.result import QuantileResult
-from xlbridge.core.arrays import Columns, text_column
+from xlbridge.core.arrays import Array, Columns, text_column
 from xlbridge.core.messages import say
 from xlbridge.core.text import capitalised, listed, one_line
 from xlbridge.report import formats, palette
@@ -18,7 +22,8 @@ def topic(result: QuantileResult) -> Topic:
     body: list[Block] = []
     for at, (term, gap) in enumerate(gap_findings.by_term(result).items()):
         title = gap_findings.comparison(result, term)
-        body += section(capitalised(title) if term.level is None else title, _fields(result, gap))
+        title = capitalised(title) if term.level is None else title
+        body += section(title, _fields(result, gap))
         if at < _MOST_CHARTS:
             body.append(_chart(result, title, gap))
     finding = gap_findings.overall(result)
@@ -54,6 +59,9 @@ def _chart(result: QuantileResult, title: str, gap: Columns) -> Chart:
         down = Field(say("Down"), gap[name] - gap[f"{name}_low"], units, label)
         return Series(Field(say("Gap"), gap[name], units, label), colour, label, up, down)
 
+    limits, step = _axis(
+        np.concatenate([values for name, values in gap.items() if name.startswith(("raw", "adjusted"))])
+    )
     adjusted_colour = palette.blend(palette.HIGH, palette.HIGH_TINT, 0.4)  # so that the error bars show on it
     return Chart(
         "columns",
@@ -64,9 +72,21 @@ def _chart(result: QuantileResult, title: str, gap: Columns) -> Chart:
         say("Gap in {response}, %", response=response)
         if result.data.is_log
         else say("Gap in {response}", response=response),
+        limits=limits,
+        step=step,
         is_stacked=False,
         value_format="General" if "." in units else units,
     )
+
+
+def _axis(values: Array) -> tuple[tuple[float, float], float]:
+    """Round limits that hold zero and all the values, and a step. Calc's own would cut the error bars off."""
+    known = values[np.isfinite(values)]
+    low, high = float(known.min(initial=0)), float(known.max(initial=0))
+    rough = (high - low) / 6 or 1.0
+    power = 10.0 ** floor(log10(rough))
+    step = next(factor * power for factor in (1, 2, 5, 10) if factor * power >= rough)
+    return (floor(low / step) * step, max(ceil(high / step), floor(low / step) + 1) * step), step
 
 
 def _terms(result: QuantileResult) -> dict[str, str]:
@@ -80,6 +100,9 @@ def _terms(result: QuantileResult) -> dict[str, str]:
             columns=listed(names, 20) or say("nothing else"),
         ),
         **key.intervals(),
-        **key.clear(),
+        say("Clear"): say(
+            "The adjusted gap is beyond chance, even allowing for all the gaps that were tried. That asks more than "
+            "an interval that leaves out zero."
+        ),
         say("Percentile"): say("The gap at the 90th percentile is that between the highest values of each group."),
     }

@@ -137,6 +137,13 @@ def _effects(result: QuantileResult, column: str) -> tuple[list[str], dict[tuple
     return [say("{term}, %", term=term) for term in terms[1:]], {leaf: values[1:] for leaf, values in by_leaf.items()}
 
 
+def _units(result: QuantileResult, effects: Array) -> str:
+    """Two digits of a percentage are enough."""
+    return (
+        in_own_units(10 * effects, 0.1) if result.data.is_log else in_own_units(effects, 0.1 if result.is_tree else 0)
+    )
+
+
 def _in_parts(fields: list[Field], most: int) -> list[Block]:
     """Tables of about `most` columns beside the first, since one wide table would print too small."""
     labels, parts = fields[0], [list[Field]()]
@@ -152,7 +159,7 @@ def _in_parts(fields: list[Field], most: int) -> list[Block]:
 def _leaf_models(result: QuantileResult) -> list[Block]:
     """The paper's table, with a column for each leaf."""
     terms, estimates = _effects(result, "estimate")
-    nodes, units = result.columns("nodes"), in_own_units(np.concatenate(list(estimates.values())), 0.1)
+    nodes, units = result.columns("nodes"), _units(result, np.concatenate(list(estimates.values())))
     is_leaf = (nodes["stage"] == "linear") & nodes["leaf"]
     units = units if terms else in_own_units(nodes["quantile"][is_leaf])
     paths = {model.tau: conditions.paths(model.tree, result.data.variables, is_short=True) for model in result.models}
@@ -183,7 +190,7 @@ def _regression(result: QuantileResult) -> list[Field]:
     fields = [Field(say("Term"), text_column(terms))]
     for tau, (is_clear, _) in zip(result.choices.taus, result.clear_effects, strict=True):
         estimate, low, high = estimates[tau, 1], lows[tau, 1], highs[tau, 1]
-        units, group = in_own_units(np.fmax(np.abs(estimate), (high - low) / 4)), percentile(tau)
+        units, group = _units(result, np.fmax(np.abs(estimate), (high - low) / 4)), percentile(tau)
         fields += [
             Field(say("Estimate"), estimate, units, group),
             Field(say("Lower"), low, units, group),
@@ -243,7 +250,7 @@ def _coefficients(result: QuantileResult) -> Topic:
     ]
     if result.data.is_log:
         headers = {"percent": say("Effect"), "percent_low": say("Lower"), "percent_high": say("Upper")}
-        units = in_own_units(found["percent"], 0.25)
+        units = _units(result, found["percent"])
         fields += [Field(header, found[name], units, say("In %")) for name, header in headers.items()]
     terms = (
         key.model(result)

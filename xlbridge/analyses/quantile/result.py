@@ -53,7 +53,7 @@ class QuantileResult(Result):
     selection = table(
         "Whether each variable is selected at each quantile, and in what share of folds. The selected come first. "
         "`importance` is the rise in the loss when it is shuffled, as a share of a constant's loss. It is `stable` "
-        "if at least half the folds select it and that rise is beyond chance, or if it is stable elsewhere and the rise is clear."
+        "if that rise is beyond chance, and at some quantile at least half the folds select it."
     )
     nodes = table(
         "Each node of the pruned trees. The children of node k are 2k and 2k + 1. `quantile` is that of its rows."
@@ -74,7 +74,7 @@ class QuantileResult(Result):
     cases = table(
         "Each fitted row, judged by a model that has not seen it: its `percentile` (0 to 100) among cases like it, "
         "and its `band`. Such cases have the `median`, and their band runs from `low` to `high`. `distance` is from "
-        "that median, in about standard deviations. The furthest out come first."
+        "that median, in about standard deviations. The furthest out come first. `sheet_row` is a file's row."
     )
     gaps = table(
         "The gap that each term of the kept variables makes, `raw` and `adjusted` for the other variables, with 95% "
@@ -222,7 +222,9 @@ class QuantileResult(Result):
     @cached_property
     def standing(self) -> Standing:
         predictions = self.held_out[self.judge].predictions
-        return standing(self.data.response, predictions, self.choices.taus, self.data.weights)
+        data = self.data
+        least = -np.inf if data.is_log or data.response.min() < 0 else 0.0  # a line may promise a negative salary
+        return standing(data.response, predictions, self.choices.taus, data.weights, least)
 
     @cached_property
     def kept_gaps(self) -> Gaps:

@@ -48,7 +48,8 @@ class Observations:
     first case. `clusters` numbers the groups of fitted rows that belong together by the column `cluster_name`.
 
     Of the fitted rows, `numbers` has each one's number among the cases, `labels` its name, and `observed` its value.
-    If `is_log`, `response` is the logarithm of that. `kept` has the places of the variables that every model holds.
+    `sheet_rows` has its row in a file. If `is_log`, `response` is the logarithm of that.
+    `kept` has the places of the variables that every model holds.
     """
 
     origin: Origin
@@ -63,6 +64,7 @@ class Observations:
     cluster_name: str | None
     clusters: Array | None
     numbers: Array
+    sheet_rows: Array | None
     labels: Column | None
     observed: Array
     is_log: bool
@@ -151,6 +153,7 @@ def observe(reader: Reader, table: Table, is_linear: bool) -> Observations:
         names.get(cluster, cluster.name) if cluster else None,
         clusters,
         row_numbers(table)[rows],
+        table.rows[rows] + 1 if table.origin.file or table.origin.sheet else None,
         labels.keep(rows) if labels else None,
         observed[rows],
         is_log,

@@ -39,13 +39,15 @@ class Standing:
         return np.lexsort((-np.abs(self.distances), self.bands == WITHIN))
 
 
-def standing(response: Array, predictions: Array, taus: Sequence[float], weights: Array | None) -> Standing:
-    """`predictions` is quantiles × rows, and `taus` rise."""
-    ruler = _Ruler(response, predictions, taus)
+def standing(
+    response: Array, predictions: Array, taus: Sequence[float], weights: Array | None, least: float
+) -> Standing:
+    """`predictions` is quantiles × rows, and `taus` rise. No value can be below `least`."""
+    ruler = _Ruler(response, np.maximum(predictions, least), taus)
     scores = ruler.scores(response)
     marks = [sample_quantile(scores, tau, weights) for tau in (taus[0], 0.5, taus[-1])]
     # A row whose score sets a limit lies on that limit, whatever the rounding.
-    low, median, high = (np.where(scores == mark, response, ruler.values(mark)) for mark in marks)
+    low, median, high = (np.where(scores == mark, response, np.maximum(ruler.values(mark), least)) for mark in marks)
     bands = WITHIN - (response < low) + (response > high)
     # Where values tie with a limit, the middle of the tie may lie on the limit's other side.
     edges = np.array([0, taus[0], taus[-1], 1])
