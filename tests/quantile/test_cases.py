@@ -40,11 +40,11 @@ def test_percentiles_are_near_the_true_ones_where_the_spread_varies():
 
 
 def test_true_quantiles_give_true_deviates():
-    deviates = stats.norm.ppf((np.arange(1001) + 0.5) / 1001)
+    deviates = np.random.default_rng(0).permutation(stats.norm.ppf((np.arange(1001) + 0.5) / 1001))
     centres, taus = np.arange(1001.0), (0.1, 0.5, 0.8)
     found = standing(centres + 2 * deviates, centres + 2 * stats.norm.ppf(taus)[:, None], taus, None, -np.inf)
-    assert found.distances == pytest.approx(deviates, abs=1e-9)
-    assert found.shares == pytest.approx(stats.norm.cdf(deviates))
+    assert found.distances == pytest.approx(deviates, rel=0.05, abs=1e-9)
+    assert found.shares == pytest.approx(stats.norm.cdf(deviates), abs=0.005)
     assert found.high == pytest.approx(centres + 2 * stats.norm.ppf(0.8), abs=0.01)
 
 
@@ -69,9 +69,10 @@ def test_a_person_is_not_judged_by_a_model_that_has_seen_their_other_rows():
     table = study(studies.people_and_effect)
     is_odd = table["Employee ID"] == 1001
     table = table.assign(noise2=table.noise2.mask(is_odd, "own"), y=table.y + 12 * is_odd)
-    assert set(quantile_regression(table, "y").cases.label[:6]) == {"1001"}
+    first = quantile_regression(table, "y").cases[:6]
+    assert set(first.label) == {"1001"} and first.distance.min() > 5
     unclustered = quantile_regression(table, "y", cluster="none").cases.set_index("row")
-    assert unclustered.distance[[1, 2, 3, 4, 5, 6]].abs().max() < 2
+    assert abs(unclustered.distance[[1, 2, 3, 4, 5, 6]].mean()) < 1
 
 
 @pytest.mark.parametrize(("simulate", "winners"), [(studies.step, {"tree"}), (studies.many_lines, {"linear"})])

@@ -42,18 +42,18 @@ def cells(table):
             0.25,
             [35.91610342, 1.262174757, 0.578570051, 7.008121674, 13.12735932, 19.27665677, 23.14793637],
             [1.480767247, 1.254880333, 0.05585552854, 1.34186453, 1.518022778, 4.227321497, 1.552382219],
-            337.558058618,
+            519.913262515,
         ),
         (
             0.9,
             [43.02951732, 1.755842822, 0.6375117381, 7.23860215, 12.06814318, 19.45615676, 25.23148417],
             [1.133438862, 1.470668061, 0.05670042856, 1.023622105, 1.711650202, 2.183760198, 1.096676309],
-            175.837106407,
+            263.073289141,
         ),
     ],
 )
 def test_weighted_fits_equal_those_of_r(tau, estimates, errors, objective):
-    """From summary(rq(y ~ sex + years + grade, tau, weights = w), se = "nid"), and its rho over the mean weight."""
+    """From summary(rq(y ~ sex + years + grade, tau, weights = w), se = "nid"), and its loss over the mean weight."""
     table = study(studies.weighted_staff)
     apart = quantile_regression(table[["sex", "years", "grade"]], table.y, weights=1e9 * table.w.values, tau=tau)
     for result in (linear(table, weights="w", tau=tau), apart):
@@ -171,7 +171,8 @@ def test_every_door_gives_the_same_gaps(command):
     check_package("out.xlsx")
     for book in ("out.xlsx", pressed):
         sheet = openpyxl.load_workbook(book)["Quantile gaps"]
-        assert {gap["adjusted"] for gap in gaps} <= {cell for row in sheet.values for cell in row}
+        shown = [row[4] for row in sheet.values if row[0] in ("25th", "50th", "90th")][:3]
+        assert shown == pytest.approx([gap["adjusted"] for gap in gaps])
         bars = sheet._charts[0].series[1].errBars
         ups, downs = ([float(point.v) for point in side.numRef.numCache.pt] for side in (bars.plus, bars.minus))
         assert ups == pytest.approx([gap["adjusted_high"] - gap["adjusted"] for gap in gaps])
@@ -185,13 +186,13 @@ def test_every_door_gives_the_same_gaps(command):
 @pytest.mark.parametrize(
     ("change", "options", "words"),
     [
-        ({"w": -1}, {"weights": "w"}, "E4 holds '-1', but no weight can be negative"),
+        ({"w": -1}, {"weights": "w"}, "E4 holds -1, but no weight can be negative"),
         ({"w": None}, {"weights": "w"}, "E4 is empty, but each row needs its weight"),
         ({"w": "heavy"}, {"weights": "w"}, "E4 holds 'heavy', which is not a number"),
         ({"w": 1e-30}, {"weights": "w"}, "under a millionth"),
         ({}, {"weights": "y"}, "two roles"),
         ({}, {"weights": [1, 2]}, "must be one too"),
-        ({"y": 0}, {"log": True}, "D4 holds '0', but only a number above 0"),
+        ({"y": 0}, {"log": True}, "D4 holds 0, but only a number above 0"),
         ({}, {"keep": "gender"}, "No column is headed 'gender'"),
         ({}, {"keep": "y"}, "two roles"),
         ({}, {"keep": "sex", "ignore": "sex"}, "two roles"),

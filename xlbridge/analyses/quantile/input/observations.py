@@ -102,8 +102,8 @@ def observe(reader: Reader, table: Table, is_linear: bool) -> Observations:
     weights = row_weights(weighing, is_used, notes) if weighing else None
     is_used = is_used if weights is None else weights > 0
     if is_log := reader.options[declared.LOG]:
-        problem = say_later("{cell} holds {value}, but only a number above 0 has a logarithm")
-        response.refuse(is_used & (observed <= 0), problem, say("empty the cell"), say("do without {--log}"))
+        no_logarithm = say_later("{cell} holds {value}, but only a number above 0 has a logarithm")
+        response.refuse(is_used & (observed <= 0), no_logarithm, say("empty the cell"), say("do without {--log}"))
     coded = {column for column in columns if is_category(column, table.types[column.position])}
     is_filled = {column: column.cells.kinds >= (EMPTY + 1 if column in coded else NUMBER) for column in columns}
     empty = [column for column in columns if not (is_filled[column] & is_used).any()]

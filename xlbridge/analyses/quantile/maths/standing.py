@@ -11,12 +11,13 @@ from statistics import NormalDist
 
 import numpy as np
 
+from xlbridge.analyses.quantile.maths.linear import Regression
 from xlbridge.analyses.quantile.maths.loss import sample_quantile, typical_size
 from xlbridge.core.arrays import Array
 
 BELOW, WITHIN, ABOVE = range(3)
-_NARROW = 0.25  # a spread below this quantile of all rows' is more likely the models' error than true
-_MEDIAN_DEVIATE = NormalDist().inv_cdf(0.75)
+_WITHIN_ONE_DEVIATION = 2 * NormalDist().cdf(1) - 1
+_LEAST_SPREAD = 0.5  # of the usual miss
 
 
 @dataclass(frozen=True)
@@ -80,12 +81,16 @@ class _Ruler:
         return np.asarray(values)
 
     def _tail_spreads(self, response: Array) -> Array:
-        """Each row's standard deviation, as its outer quantiles imply it. Where they nearly meet, it is a usual one."""
-        own = self._widths.sum(axis=0) / (self._steps.sum() or 1)
-        errors = response - self._quantiles[len(self._quantiles) // 2]
-        common = (typical_size(errors - sample_quantile(errors, 0.5)) or 1.0) / _MEDIAN_DEVIATE
-        is_told = self._steps.sum() > 0.5 and (narrow := sample_quantile(own, _NARROW)) > 1e-6 * common
-        return np.maximum(own, narrow) if is_told else np.full(len(response), common)
+        """Each row's standard deviation: the usual miss of rows with as wide and as high a prediction.
+
+        The width alone is too rough a guide, since it is the difference of two models' errors too.
+        """
+        middle = self._quantiles[np.abs(self._deviates).argmin()]
+        misses = np.abs(response - middle - sample_quantile(response - middle, 0.5))
+        guides = np.array([self._widths.sum(axis=0), middle])
+        intercept, *slopes = Regression(guides, misses).fit(_WITHIN_ONE_DEVIATION).coefficients
+        usual = typical_size(misses, 1e-12 * np.abs(response).max()) or 1.0
+        return np.asarray(np.maximum(intercept + slopes @ guides, _LEAST_SPREAD * usual))
 
 
 def _middle_shares(scores: Array, weights: Array | None) -> Array:
