@@ -240,6 +240,15 @@ def weighted_noise(random):
     return table | {"w": np.exp(table["noise0"])}
 
 
+def rated_staff(random):
+    table = five_points(random)
+    return table | {"sex": np.where(table.pop("noise0") < "c", "woman", "man")}
+
+
+def weighted_ratings(random):
+    return rated_staff(random) | {"w": 0.1 + random.random(300)}
+
+
 def one_job_each(random):
     table = staff(random)
     return table | {"job": np.where(table["sex"] == "man", letters(random.integers(2, size=400)), "z")}
@@ -287,7 +296,7 @@ def scenario(claim, study, description, is_true=False, bound=None, **options):
 
 def of_gaps(claim, study, description, is_true=False, **options):
     run = partial(says, claim[1], study, options, told=gap_finding)
-    return Scenario(claim[0], description, is_true, run, 0.8 if is_true else 0.07, 200, 8)
+    return Scenario(claim[0], description, is_true, run, 0.8 if is_true else 0.07, 200, 4)
 
 
 def of_cases(row, description, is_true):
@@ -388,6 +397,8 @@ SCENARIOS = [
     of_gaps(GAP, few_women, "8 women among 150"),
     of_gaps(GAP, levelling_pay, "pay levels off with the years, and most women are new"),
     of_gaps(GAP, many_small_causes, "10 slight causes, which each differ by sex"),
+    of_gaps(GAP, rated_staff, "a 5-point scale, with steps at each percentile"),
+    of_gaps(GAP, weighted_ratings, "the same, with weights"),
     of_gaps(GAP, yearly_pay, "50 people with 6 rows each"),
     of_gaps(GAP_BELOW, underpaid_staff, "a gap of 0.6 SD, 400 rows", True),
     of_gaps(GAP_AT_THE_TOP, glass_ceiling, "only men get a bonus, 800 rows", True),

@@ -42,7 +42,9 @@ def test_percentiles_are_near_the_true_ones_where_the_spread_varies():
 def test_true_quantiles_give_true_deviates():
     deviates = np.random.default_rng(0).permutation(stats.norm.ppf((np.arange(1001) + 0.5) / 1001))
     centres, taus = np.arange(1001.0), (0.1, 0.5, 0.8)
-    found = standing(centres + 2 * deviates, centres + 2 * stats.norm.ppf(taus)[:, None], taus, None, -np.inf)
+    found = standing(
+        centres + 2 * deviates, centres + 2 * stats.norm.ppf(taus)[:, None], taus, None, -np.inf, 0 * centres
+    )
     assert found.distances == pytest.approx(deviates, rel=0.05, abs=1e-9)
     assert found.shares == pytest.approx(stats.norm.cdf(deviates), abs=0.005)
     assert found.high == pytest.approx(centres + 2 * stats.norm.ppf(0.8), abs=0.01)
@@ -62,6 +64,12 @@ def test_no_row_of_an_exact_fit_is_out_of_band(response):
 def test_a_slip_comes_first_and_a_large_fair_value_does_not():
     cases = quantile_tree(study(studies.one_slip), "y", resamples=5).cases.set_index("row")
     assert cases.index[0] == 1 and cases.band[1] == "below" and abs(cases.distance[2]) < 1.5
+
+
+def test_the_only_row_of_a_level_is_compared_with_the_average_and_not_with_an_odd_baseline():
+    table = study(studies.one_line).assign(kind=["a", "a", "a", "z", *["m"] * 196])
+    table.loc[:2, "y"] -= 50
+    assert abs(quantile_regression(table, "y").cases.set_index("row").distance[4]) < 3
 
 
 def test_a_person_is_not_judged_by_a_model_that_has_seen_their_other_rows():

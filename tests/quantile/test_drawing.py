@@ -47,10 +47,10 @@ def test_a_deep_tree_is_drawn_whole_in_parts_that_fit_a_page(deep):
     drawn = [box for part in parts for box in part if not box.title.startswith("Branch")]
     sizes = [int(box.detail.split("= ")[1][:-1].replace(",", "")) for box in drawn]
     assert sorted(sizes) == sorted(result.nodes.n) and max(map(len, parts)) <= 15
-    assert max(sum(column_widths(sheets[name])) for name in ("Quantile", "Quantile trees")) <= 135
+    assert max(sum(column_widths(sheets[name])) for name in ("Quantile", "Quantile trees")) <= 125
     lists = [block.text for block in blocks if isinstance(block, Text)]
     shortened = [box.title for box in drawn if box.title.endswith("more}")]
     assert shortened and max(len(box.title) for box in drawn) < 64
     for title in shortened:
-        full = next(text for text in lists if text.startswith(f"{title} is "))
+        full = next(text for text in lists if text.startswith(f"{title} means "))
         assert full.count("Township") == 2 + int(title.split()[-2])

@@ -18,7 +18,7 @@ from xlbridge.report.styles import Look, Pen
 
 _LINE = Side("thin", "FF" + palette.MUTED)
 _TITLE = Look(bold=True, align="center", wrap=True)
-_DETAIL = Look(9, align="center")
+_DETAIL = Look(10, align="center")
 _LONGEST_TITLE = 300
 _LINE_HEIGHT = 14
 _GAP_HEIGHT = 7
@@ -54,7 +54,8 @@ def draw(diagram: Diagram, pen: Pen, top: int, widths: list[float]) -> list[floa
         for row, (text, look, edge) in enumerate(lines, each.row):
             pen.put(top + row, each.column + 1, text, replace(look, fill=each.box.shade.fill, ink=each.box.shade.ink))
             borders[row, each.column] |= {"left", "right", edge}
-            heights[row] = max(heights[row], layout.line_count(text, widths[each.column]) * _LINE_HEIGHT + 1)
+            line_count = layout.line_count(text, widths[each.column]) if look.wrap else 1
+            heights[row] = max(heights[row], line_count * _LINE_HEIGHT + 1)
         for row, column, edge in _connections(each):
             borders[row, column].add(edge)
     for (row, column), edges in borders.items():

@@ -109,7 +109,7 @@ def groups(table: Table) -> Iterator[tuple[str, range]]:
 
 def _diagram_widths(level: Sequence[Box]) -> list[float]:
     """A column for each level of boxes, and two narrow ones between levels for the lines."""
-    width = max(max(min(_line_width(box.title), _WIDEST_TITLE), _line_width(box.detail)) for box in level) + 4.5
+    width = max(max(min(_line_width(box.title), _WIDEST_TITLE), _line_width(box.detail) * 0.8) for box in level) + 4.5
     below = [child for box in level for child in box.children]
     return [width, 1.7, 1.7, *_diagram_widths(below)] if below else [width]
 

@@ -66,7 +66,7 @@ class _Drawing:
         yield Diagram(self._box(top, title, _branches(top), shortened))
         for each in shortened:
             short, levels = conditions.written([each], is_short=True), listed(each.names, _MOST_LEVELS_LISTED, "or")
-            yield Text(say("{condition} is {levels}.", condition=short, levels=levels), "aside")
+            yield Text(say("{condition} means {levels}.", condition=short, levels=levels), "aside")
         for branch in _branches(top):
             yield Text(
                 say("{percentile}, branch {number}", percentile=percentile(self.tau), number=branch.number), "heading"

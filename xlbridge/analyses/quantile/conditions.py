@@ -71,7 +71,7 @@ class Among:
             return f"{name} = {names[0]}" if len(names) == 1 else f"{name} in {{{', '.join(names)}}}"
         if not self.is_long:
             return f"{name} ≠ {others[0]}" if len(others) == 1 else f"{name} not in {{{', '.join(others)}}}"
-        return f"{name} in {{{shortened(names[0], _LONGEST_LIST // 2)} and {len(names) - 1} more}}"
+        return f"{name} in {{{shortened(min(names, key=display_width), _LONGEST_LIST // 2)} and {len(names) - 1} more}}"
 
 
 Condition = Span | Among

@@ -153,7 +153,14 @@ def _in_parts(fields: list[Field], most: int) -> list[Block]:
             if len(parts[-1]) + len(piece) > most:
                 parts.append([])
             parts[-1] += piece
-    return [Table([labels, *part]) for part in parts]
+    return [_without_empty_rows(Table([labels, *part])) for part in parts]
+
+
+def _without_empty_rows(table: Table) -> Table:
+    if any(field.values.dtype == object for field in table.fields[1:]):
+        return table
+    is_filled = np.isfinite([field.values for field in table.fields[1:]]).any(axis=0)
+    return table.rows(np.flatnonzero(is_filled).tolist())
 
 
 def _leaf_models(result: QuantileResult) -> list[Block]:

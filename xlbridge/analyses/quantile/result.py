@@ -224,7 +224,9 @@ class QuantileResult(Result):
         predictions = self.held_out[self.judge].predictions
         data = self.data
         least = -np.inf if data.is_log or data.response.min() < 0 else 0.0  # a line may promise a negative salary
-        return standing(data.response, predictions, self.choices.taus, data.weights, least)
+        tried = [held.predictions.mean(axis=0) for name, held in self.held_out.items() if name in ("tree", "linear")]
+        doubts = np.ptp(tried, axis=0) if tried else np.zeros(len(data.response))
+        return standing(data.response, predictions, self.choices.taus, data.weights, least, doubts)
 
     @cached_property
     def kept_gaps(self) -> Gaps:

@@ -37,6 +37,14 @@ class Predictors:
     def keep(self, rows: Array) -> Self:
         return type(self)(self.values.take(rows, axis=1), self.levels)
 
+    def as_new(self, rows: Array, fitted: Array) -> Self:
+        """`rows` as a model of the rows `fitted` meets them: a level that is not among those has never been seen."""
+        new = self.keep(rows)
+        for at in np.flatnonzero(self.levels):
+            is_seen = np.bincount(self.values[at, fitted].astype(np.intp), minlength=self.levels[at]) > 0
+            new.values[at, ~is_seen[new.values[at].astype(np.intp)]] = np.nan
+        return new
+
     def beyond(self, fitted: "Predictors", variables: Iterable[int]) -> Array:
         """Which rows have, in one of these variables, a number out of the range of `fitted` or a level not in it."""
         found = np.zeros(len(self), bool)

@@ -78,13 +78,14 @@ class Folds:
         for fold in range(self.count):
             on_progress(fold / self.count)
             rows, held = self._parts(fold)
+            new_rows = self._predictors.as_new(held, rows)
             fitter = LeafFitter(
                 self._predictors, self._response, all_terms(self._predictors), rows, weights=self._weights
             )
             for line, tau in zip(predictions, self._taus, strict=True):
                 model, _ = fitter.fit(tau, fitted[tau][rows] if fold else None)
                 fitted[tau] = np.broadcast_to(model.predict(self._predictors, everyone), everyone.shape)
-                line[held] = fitted[tau][held]
+                line[held] = model.predict(new_rows, np.arange(len(held)))
         return self._scored(predictions)
 
     def trees(self, stages: Stages, shuffler: Shuffler, asked: Sequence[tuple[int, ...]]) -> Resampled:

@@ -41,10 +41,13 @@ class Standing:
 
 
 def standing(
-    response: Array, predictions: Array, taus: Sequence[float], weights: Array | None, least: float
+    response: Array, predictions: Array, taus: Sequence[float], weights: Array | None, least: float, doubts: Array
 ) -> Standing:
-    """`predictions` is quantiles × rows, and `taus` rise. No value can be below `least`."""
-    ruler = _Ruler(response, np.maximum(predictions, least), taus)
+    """`predictions` is quantiles × rows, and `taus` rise. No value can be below `least`.
+
+    `doubts` says for each row how far the models that were tried disagree.
+    """
+    ruler = _Ruler(response, np.maximum(predictions, least), taus, doubts)
     scores = ruler.scores(response)
     marks = [sample_quantile(scores, tau, weights) for tau in (taus[0], 0.5, taus[-1])]
     # A row whose score sets a limit lies on that limit, whatever the rounding.
@@ -59,11 +62,11 @@ def standing(
 class _Ruler:
     """Turns each row's values into scores, and back."""
 
-    def __init__(self, response: Array, predictions: Array, taus: Sequence[float]) -> None:
+    def __init__(self, response: Array, predictions: Array, taus: Sequence[float], doubts: Array) -> None:
         self._quantiles = np.sort(predictions, axis=0)
         self._deviates = np.array([NormalDist().inv_cdf(tau) for tau in taus])
         self._widths, self._steps = np.diff(self._quantiles, axis=0), np.diff(self._deviates)[:, None]
-        self._spreads = self._tail_spreads(response)
+        self._spreads = self._tail_spreads(response, doubts)
 
     def scores(self, values: Array) -> Array:
         past = values - self._quantiles[:-1]
@@ -80,14 +83,14 @@ class _Ruler:
             values = values + self._widths[passed] * (inner - self._deviates[passed]) / self._steps[passed]
         return np.asarray(values)
 
-    def _tail_spreads(self, response: Array) -> Array:
-        """Each row's standard deviation: the usual miss of rows with as wide and as high a prediction.
+    def _tail_spreads(self, response: Array, doubts: Array) -> Array:
+        """Each row's standard deviation: the usual miss of rows whose prediction is as wide, high and doubtful.
 
         The width alone is too rough a guide, since it is the difference of two models' errors too.
         """
         middle = self._quantiles[np.abs(self._deviates).argmin()]
         misses = np.abs(response - middle - sample_quantile(response - middle, 0.5))
-        guides = np.array([self._widths.sum(axis=0), middle])
+        guides = np.array([self._widths.sum(axis=0), middle, doubts])
         intercept, *slopes = Regression(guides, misses).fit(_WITHIN_ONE_DEVIATION).coefficients
         usual = typical_size(misses, 1e-12 * np.abs(response).max()) or 1.0
         return np.asarray(np.maximum(intercept + slopes @ guides, _LEAST_SPREAD * usual))
