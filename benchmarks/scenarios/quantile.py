@@ -242,7 +242,7 @@ def weighted_noise(random):
 
 def rated_staff(random):
     table = five_points(random)
-    return table | {"sex": np.where(table.pop("noise0") < "c", "woman", "man")}
+    return table | {"sex": np.where(table.pop("noise1") < 3, "woman", "man")}
 
 
 def weighted_ratings(random):
