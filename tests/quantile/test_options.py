@@ -143,7 +143,7 @@ def test_a_planted_gap_in_percent_is_found():
     result = tree(table.assign(y=table.y * np.where(table.sex == "woman", 0.92, 1)), keep="sex", log=True)
     gap = result.gaps.iloc[0]
     assert gap.raw < -14 and gap.adjusted_low < -8 < gap.adjusted_high < -7 and gap.clear and gap.baseline == "man"
-    assert re.match(r"For woman against man \(sex\), .* -\d.\d+% adjusted .* clearly below zero", result.finding)
+    assert re.match(r"For woman against man \(sex\), .* −\d.\d+% adjusted .* clearly below zero", result.finding)
 
 
 def test_a_gap_that_the_jobs_account_for_wholly_is_unknown():

@@ -62,7 +62,8 @@ def _of_term(result: QuantileResult, term: Term, gap: Columns) -> str:
         value = float(gap[name][middle])
         if np.isnan(value):
             return say("unknown")
-        text = ("+" if value > 0 else "") + shown(value, units(gap))
+        sign = "+" if value > 0 else "−" if value < 0 else ""  # a line may break after a hyphen
+        text = sign + shown(abs(value), units(gap))
         return say("{number}%", number=text) if result.data.is_log else text
 
     groups, response = comparison(result, term), one_line(result.data.response_name)

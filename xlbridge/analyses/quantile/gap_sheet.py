@@ -7,7 +7,7 @@ import numpy as np
 from xlbridge.analyses.quantile import gap_findings, key
 from xlbridge.analyses.quantile.percentiles import ordinal
 from xlbridge.analyses.quantile.result import QuantileResult
-from xlbridge.core.arrays import Array, Columns, text_column
+from xlbridge.core.arrays import Columns, text_column
 from xlbridge.core.messages import say
 from xlbridge.core.text import capitalised, listed, one_line
 from xlbridge.report import formats, palette
@@ -59,9 +59,7 @@ def _chart(result: QuantileResult, title: str, gap: Columns) -> Chart:
         down = Field(say("Down"), gap[name] - gap[f"{name}_low"], units, label)
         return Series(Field(say("Gap"), gap[name], units, label), colour, label, up, down)
 
-    limits, step = _axis(
-        np.concatenate([values for name, values in gap.items() if name.startswith(("raw", "adjusted"))])
-    )
+    limits, step = _axis(gap)
     adjusted_colour = palette.blend(palette.HIGH, palette.HIGH_TINT, 0.4)  # so that the error bars show on it
     return Chart(
         "columns",
@@ -79,9 +77,12 @@ def _chart(result: QuantileResult, title: str, gap: Columns) -> Chart:
     )
 
 
-def _axis(values: Array) -> tuple[tuple[float, float], float]:
-    """Round limits that hold zero and all the values, and a step. Calc's own would cut the error bars off."""
-    known = values[np.isfinite(values)]
+def _axis(gap: Columns) -> tuple[tuple[float, float], float]:
+    """Round limits and a step. They hold zero and the intervals, but for one so long that it would flatten the rest."""
+    estimates = np.nan_to_num([gap["raw"], gap["adjusted"]])
+    bounds = np.nan_to_num([gap[f"{name}_{side}"] for name in ("raw", "adjusted") for side in ("low", "high")])
+    furthest = 3 * max(np.abs(estimates).max(), np.median(np.abs(bounds)))
+    known = np.append(estimates, bounds.clip(-furthest, furthest))
     low, high = float(known.min(initial=0)), float(known.max(initial=0))
     rough = (high - low) / 6 or 1.0
     power = 10.0 ** floor(log10(rough))

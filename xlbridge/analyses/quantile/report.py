@@ -138,9 +138,11 @@ def _effects(result: QuantileResult, column: str) -> tuple[list[str], dict[tuple
 
 
 def _units(result: QuantileResult, effects: Array) -> str:
-    """Two digits of a percentage are enough."""
+    """Two digits of a percentage are enough, with at least one decimal."""
     return (
-        in_own_units(10 * effects, 0.1) if result.data.is_log else in_own_units(effects, 0.1 if result.is_tree else 0)
+        in_own_units(np.minimum(10 * np.abs(effects), 99), 0.1)
+        if result.data.is_log
+        else in_own_units(effects, 0.1 if result.is_tree else 0)
     )
 
 
