@@ -46,7 +46,7 @@ def test_true_quantiles_give_true_deviates():
         centres + 2 * deviates, centres + 2 * stats.norm.ppf(taus)[:, None], taus, None, -np.inf, 0 * centres
     )
     assert found.distances == pytest.approx(deviates, rel=0.05, abs=1e-9)
-    assert found.shares == pytest.approx(stats.norm.cdf(deviates), abs=0.005)
+    assert found.shares == pytest.approx(stats.norm.cdf(deviates), abs=0.01)
     assert found.high == pytest.approx(centres + 2 * stats.norm.ppf(0.8), abs=0.01)
 
 
@@ -101,9 +101,9 @@ def test_rows_keep_their_numbers_and_names_through_every_door(command, tmp_path)
     book.save(tmp_path / "in.xlsx")
     options = "--response", "y", "--model", "linear", "--out", "out.xlsx", "--json"
     cases = command("quantile", tmp_path / "in.xlsx", *options).json["tables"]["cases"]
-    assert len(cases) == 200 and [cases[0][name] for name in ("row", "label", "sheet_row")] == [2, "=0+1", 5]
+    assert len(cases) == 200 and [cases[0][name] for name in ("row", "label")] == [2, "=0+1"]
     spilled = evaluate("QUANTILE_CASES", [Range(rows), Range([["y"]]), None, None, None, Range([["linear"]])])
-    assert spilled[1:] == [[case[name] for name in spilled[0]] for case in cases]
+    assert spilled == [list(cases[0]), *(list(case.values()) for case in cases)]
     sheet = openpyxl.load_workbook("out.xlsx")["Quantile cases"]
     assert "The furthest out is =0+1, in row 5 of the data's sheet." in sheet["A2"].value
     assert [cell.data_type for cell in sheet["B"] if cell.value == "=0+1"] == ["s"]

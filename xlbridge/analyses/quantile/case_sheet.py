@@ -20,7 +20,8 @@ def topic(result: QuantileResult) -> Topic:
     bands = text_column([below, within, above])[result.standing.bands[result.standing.order]]
     labels = [Field(say("Row"), cases["row"], formats.CODE)]
     labels += [Field(names.name or say("Name"), cases["label"])] if names else []
-    places = [Field(say("Sheet row"), cases["sheet_row"], formats.CODE)] if "sheet_row" in cases else []
+    sheet_rows = result.data.sheet_rows
+    places = [] if sheet_rows is None else [Field(say("Sheet row"), sheet_rows[result.standing.order], formats.CODE)]
     limits = sorted({0.5: "median", taus[0]: "low", taus[-1]: "high"}.items())
     fields = [
         *labels,

@@ -96,8 +96,8 @@ def of_cases(result: QuantileResult) -> str:
     if cases["band"][0] == "within":
         return counts
     case, label = say("row {row}", row=int(cases["row"][0])), cases["label"][0]
-    if "sheet_row" in cases:
-        case = say("row {row} of the data's sheet", row=int(cases["sheet_row"][0]))
+    if result.data.sheet_rows is not None:
+        case = say("row {row} of the data's sheet", row=int(result.data.sheet_rows[result.standing.order[0]]))
     if label:
         case = say("{label}, in {row}", label=one_line(label), row=case)
     furthest = say("The furthest out is {case}.", case=case)

@@ -32,8 +32,7 @@ def quantile_regression(dataset: Range, **options: Any) -> Columns:
 
 
 def quantile_cases(dataset: Range, **options: Any) -> Columns:
-    found = analysis.quantile_tree(dataset, jobs=1, **options).columns("cases")
-    return {name: values for name, values in found.items() if name != "sheet_row"}  # not each host knows it
+    return analysis.quantile_tree(dataset, jobs=1, **options).columns("cases")
 
 
 def quantile_gaps(dataset: Range, **options: Any) -> Columns:

@@ -41,13 +41,14 @@ def units(gap: Columns) -> str:
 def overall(result: QuantileResult) -> str:
     parts = list(by_term(result).items())
     said = [_of_term(result, term, gap) for term, gap in parts[:_MOST_TOLD]]
-    if untold := parts[_MOST_TOLD:]:
+    if untold := [bool(gap["clear"].any()) for _, gap in parts[_MOST_TOLD:]]:
+        count, clear = len(untold), sum(untold)
         said.append(
             say_counted(
                 "{n:,} more gap was measured; clear among them: {clear:,}.",
                 "{n:,} more gaps were measured; clear among them: {clear:,}.",
-                len(untold),
-                clear=sum(bool(gap["clear"].any()) for _, gap in untold),
+                count,
+                clear=clear,
             )
         )
     if result.columns("gaps")["clear"].any():

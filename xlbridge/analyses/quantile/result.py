@@ -74,7 +74,7 @@ class QuantileResult(Result):
     cases = table(
         "Each fitted row, judged by a model that has not seen it: its `percentile` (0 to 100) among cases like it, "
         "and its `band`. Such cases have the `median`, and their band runs from `low` to `high`. `distance` is from "
-        "that median, in about standard deviations. The furthest out come first. `sheet_row` is a file's row."
+        "that median, in about standard deviations. The furthest out come first."
     )
     gaps = table(
         "The gap that each term of the kept variables makes, `raw` and `adjusted` for the other variables, with 95% "

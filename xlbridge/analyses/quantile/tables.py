@@ -142,8 +142,6 @@ def cases_table(result: QuantileResult) -> Columns:
     for name, values in {"low": standing.low, "median": standing.median, "high": standing.high}.items():
         found[name] = np.where(values == data.response, data.observed, data.in_own_units(values))
     found["distance"] = standing.distances
-    if data.sheet_rows is not None:
-        found["sheet_row"] = data.sheet_rows
     order = standing.order
     return {name: values[order] for name, values in found.items()}
 
