@@ -67,6 +67,7 @@ def test_each_node_is_a_box_joined_to_its_parent(tmp_path):
     for book in (openpyxl.load_workbook(tmp_path / "out.xlsx"), live):
         sheet = book["Quantile trees"]
         details = [cell for row in sheet.iter_rows() for cell in row if "(n = " in str(cell.value)]
+        details = [cell for cell in details if not cell.offset(-1, 0).value.startswith("Branch")]  # drawn above too
         assert sorted(int(cell.value.split("= ")[1][:-1]) for cell in details) == sorted(result.nodes.n)
         for title in (cell.offset(-1, 0) for cell in details):
             assert title.data_type == "s" and title.border.top.style
