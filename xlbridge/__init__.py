@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from xlbridge.analyses.quantile.estimator import QuantileTreeRegressor
     from xlbridge.analyses.rank.analysis import rank_items
     from xlbridge.analyses.rules.analysis import decision_rules
+    from xlbridge.analyses.schedule.analysis import schedule_pairs
     from xlbridge.analyses.shared.read_table import read_table
     from xlbridge.catalog import preview
 
@@ -34,6 +35,7 @@ __all__ = [
     "quantile_tree",
     "rank_items",
     "read_table",
+    "schedule_pairs",
     "sd_profile",
 ]
 
@@ -49,6 +51,7 @@ _HOMES = {
     "QuantileTreeRegressor": "xlbridge.analyses.quantile.estimator",
     "plan_study": "xlbridge.analyses.plan.analysis",
     "rank_items": "xlbridge.analyses.rank.analysis",
+    "schedule_pairs": "xlbridge.analyses.schedule.analysis",
     "sd_profile": "xlbridge.analyses.profile.analysis",
     "preview": "xlbridge.catalog",
     "read_table": "xlbridge.analyses.shared.read_table",

@@ -11,6 +11,7 @@ from xlbridge.analyses.profile.declaration import PROFILE
 from xlbridge.analyses.quantile.declaration import QUANTILE
 from xlbridge.analyses.rank.declaration import RANK
 from xlbridge.analyses.rules.declaration import RULES
+from xlbridge.analyses.schedule.declaration import SCHEDULE
 from xlbridge.core.errors import InputError
 from xlbridge.core.options import Option, choice
 
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
     from xlbridge.tables.reading import Reading
 
 ANALYSES = {
-    analysis.command: analysis for analysis in (CLASSES, RULES, DESIGN, KANSEI, PROFILE, RANK, PLAN, QUANTILE, PREREQ)
+    analysis.command: analysis for analysis in (CLASSES, RULES, DESIGN, KANSEI, PROFILE, RANK, PLAN, SCHEDULE, QUANTILE, PREREQ)
 }
 
 

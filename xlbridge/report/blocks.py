@@ -34,9 +34,13 @@ class Choices:
 
 @dataclass(frozen=True)
 class ChoicesInRow:
-    """A drop-down list of what each row holds in these columns of its table, which count from 0."""
+    """A drop-down list of what each row holds in these columns of its table, which count from 0.
+
+    With a `doubt`, the cell takes other text too, once the user has confirmed it in answer to that sentence.
+    """
 
     columns: range
+    doubt: str = ""
 
 
 @dataclass(frozen=True)

@@ -22,8 +22,10 @@ def add_validation(pen: Pen, bodies: Mapping[int, Table], free_row: int) -> None
                 case WholeNumbers(lowest, highest):
                     rule = DataValidation("whole", str(lowest), str(highest), operator="between")
                     rule.error = str(say("Type a whole number from {low} to {high}.", low=lowest, high=highest))
-                case ChoicesInRow(columns):
+                case ChoicesInRow(columns, doubt):
                     rule = _drop_down(f"${letters[columns[0]]}{top}:${letters[columns[-1]]}{top}")
+                    if doubt:
+                        rule.errorStyle, rule.error = "warning", str(doubt)
                 case Choices() as choices:
                     rule = _drop_down(_hidden_list(pen, choices, free_row))
                     free_row += 1

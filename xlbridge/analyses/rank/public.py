@@ -1,7 +1,8 @@
 """What another analysis may use of rankings: the models, as arrays in and arrays out."""
 
+from xlbridge.analyses.rank.input.wins import read_wins
 from xlbridge.analyses.rank.maths.comparisons import Comparisons
 from xlbridge.analyses.rank.maths.fitting import MOST_NUMBERS, Model
 from xlbridge.analyses.rank.maths.model import Covariates, ModelTerms
 
-__all__ = ["MOST_NUMBERS", "Comparisons", "Covariates", "Model", "ModelTerms"]
+__all__ = ["MOST_NUMBERS", "Comparisons", "Covariates", "Model", "ModelTerms", "read_wins"]

@@ -1,0 +1,111 @@
+"""Deal the pairs to the raters as evenly as the numbers allow.
+
+No pair comes again before all have come, in the whole study or in one rater's hand. The times that two items come
+differ by at most one, in the study and in each hand. That such a deal always exists is Baranyai's theorem (1975).
+"""
+
+from collections import defaultdict
+from itertools import combinations
+from math import comb
+from random import Random
+
+import numpy as np
+
+Pair = tuple[int, int]
+Hand = list[Pair]
+
+_TRIES = 200
+
+
+def deal(items: int, raters: int, each: int, random: Random) -> list[Hand]:
+    """Each pair has its lower number first. The pairs link all the items, if there are enough of them."""
+    full_sets, rest = divmod(each, comb(items, 2))
+    for _ in range(_TRIES):
+        hands = _in_turn(_round_robin(items, random), raters, rest)
+        even = _Evening(hands, items, random).hands()[:raters]
+        if full_sets or is_connected(even, items):
+            hands = even
+            break
+    return [[*hand, *list(combinations(range(items), 2)) * full_sets] if full_sets else hand for hand in hands[:raters]]
+
+
+def is_connected(hands: list[Hand], items: int) -> bool:
+    neighbours = defaultdict(list)
+    for a, b in {pair for hand in hands for pair in hand}:
+        neighbours[a].append(b)
+        neighbours[b].append(a)
+    reached, front = {0}, {0}
+    while front := {other for item in front for other in neighbours[item]} - reached:
+        reached |= front
+    return len(reached) == items
+
+
+def _round_robin(items: int, random: Random) -> Hand:
+    """All pairs, in rounds that have each item once. The first two rounds link all the items; the rest are shuffled."""
+    circle = items - 1 + items % 2
+    later = list(range(2, circle))
+    random.shuffle(later)
+    pairs = []
+    for turn in [0, 1, *later][:circle]:
+        matches = [((turn + step) % circle, (turn - step) % circle) for step in range(1, (circle + 1) // 2)]
+        matches += [(turn, circle)] if circle < items else []
+        random.shuffle(matches)
+        pairs += [(min(match), max(match)) for match in matches]
+    return pairs
+
+
+def _in_turn(pairs: Hand, raters: int, each: int) -> list[Hand]:
+    """The raters' hands, and then one with what is left of the last set of pairs."""
+    dealt = raters * each
+    hands = [[pairs[at % len(pairs)] for at in range(rater * each, (rater + 1) * each)] for rater in range(raters)]
+    return [*hands, pairs[dealt % len(pairs) :] if dealt % len(pairs) else []]
+
+
+class _Evening:
+    """Trades pairs among hands until each has all items about as often. The hands hold each pair equally often."""
+
+    def __init__(self, hands: list[Hand], items: int, random: Random) -> None:
+        self._random = random
+        self._partners: list[defaultdict[int, set[int]]] = [defaultdict(set) for _ in hands]
+        self._holders: defaultdict[Pair, set[int]] = defaultdict(set)
+        self._counts = np.zeros((len(hands), items), int)
+        for holder, hand in enumerate(hands):
+            for a, b in hand:
+                self._give(holder, a, b)
+
+    def hands(self) -> list[Hand]:
+        for holder, counts in enumerate(self._counts):
+            while np.ptp(counts) > 1:
+                self._shift(holder, int(counts.argmax()), int(counts.argmin()))
+        return [sorted((a, b) for a, others in own.items() for b in others if a < b) for own in self._partners]
+
+    def _shift(self, holder: int, common: int, rare: int) -> None:
+        """A hand trades (common, x) for another's (rare, x). If that one is the worse for it, it trades in turn."""
+        while True:
+            partners = self._partners[holder]
+            third = self._random.choice(sorted(partners[common] - partners[rare] - {rare}))
+            takers = sorted(self._holders[_pair(rare, third)] - self._holders[_pair(common, third)])
+            willing = [each for each in takers if self._counts[each, common] < self._counts[each, rare]]
+            taker = self._random.choice(willing or takers)
+            for hand, old, new in ((holder, common, rare), (taker, rare, common)):
+                self._take(hand, old, third)
+                self._give(hand, new, third)
+            if willing:
+                return
+            holder = taker
+
+    def _give(self, holder: int, a: int, b: int) -> None:
+        self._holders[_pair(a, b)].add(holder)
+        for item, other in ((a, b), (b, a)):
+            self._partners[holder][item].add(other)
+            self._counts[holder, item] += 1
+
+    def _take(self, holder: int, a: int, b: int) -> None:
+        self._holders[_pair(a, b)].remove(holder)
+        for item, other in ((a, b), (b, a)):
+            self._partners[holder][item].remove(other)
+            self._counts[holder, item] -= 1
+
+
+def _pair(a: int, b: int) -> Pair:
+    return (a, b) if a < b else (b, a)
