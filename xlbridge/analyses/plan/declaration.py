@@ -1,10 +1,12 @@
-"""The options and the button of the study planner, declared once for every door."""
+"""The options and the buttons of the study planner, declared once for every door."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
+from math import log
 
 from xlbridge.core.declarations import Analysis, Button
+from xlbridge.core.numerals import narrow
 from xlbridge.core.options import JOBS, SCHEDULER, SEED, Kind, Option, choice, decimal, list_of, whole
 
 
@@ -19,41 +21,86 @@ def _shares(papers: Sequence[Fraction], most: int) -> Kind[tuple[Fraction, ...]]
     return replace(listed, expects=f"numbers above 0 and up to {most} with commas between them, or all", parse=parse)
 
 
-N_ITEMS = Option("n_items", whole(4, 1000), 100, "How many items are to be ranked.")
-COVARIATES = Option("covariates", whole(1, 40), 20, "How many covariates describe each item, and each rater.")
+def _lead(value: object) -> float:
+    """A difference in ability, or with % the share of its comparisons that the better item wins."""
+    text = narrow(str(value))
+    if not text.endswith("%"):
+        return float(decimal(0.02, 4).parse(value))
+    share = decimal(50.5, 98).parse(text[:-1]) / 100
+    return log(share / (1 - share))
+
+
+FEWEST_RATERS = 3
+USUAL_TASTE = Fraction(1, 2)
+
+N_ITEMS = Option("n_items", whole(2, 1000), 100, "How many items are to be ranked.")
+DIFFERENCE = Option(
+    "difference",
+    Kind("X|N%", "a share of wins from 51% to 98%, or a difference in ability from 0.02 to 4", _lead),
+    None,
+    "The smallest lead that matters: 65% if the best item wins that often against the second best, or a difference "
+    "in ability such as 0.5. With it, the plan is for power.",
+)
+POWER = Option("power", decimal(0.5, 0.99), 0.8, "How often the study should show the best item clearly ahead.")
+N_RATERS = Option("n_raters", whole(FEWEST_RATERS, 100_000), None, "How many raters you have, if that is fixed.")
+PER_RATER = Option("per_rater", whole(1, 2000), None, "How many pairs a rater can judge, if that is fixed.")
+SPREAD = Option("spread", decimal(0, 8), 2, "The difference in ability between the second best item and the worst.")
+COVARIATES = Option(
+    "covariates",
+    whole(0, 40),
+    None,
+    "How many covariates describe each item. Without it none, but 20 in the thesis's study: with 100 items or a share.",
+)
 RATER_SHARE = Option(
     "rater_share",
     _shares([Fraction(step, 20) for step in range(1, 10)], 100),
-    "0.05,0.15,0.25,0.35,0.45",
-    "The numbers of raters to try, as shares of the number of items. all gives the paper's nine.",
+    None,
+    "The numbers of raters to try, as shares of the number of items. all gives the paper's nine. Without it, five.",
 )
 PAIR_SHARE = Option(
     "pair_share",
     _shares([Fraction(step, 200) for step in range(1, 21)], 1),
-    "0.005,0.01,0.02,0.04,0.06,0.1",
-    "The shares of all pairs that each rater might judge. all gives the paper's twenty.",
+    None,
+    "The shares of all pairs that each rater might judge. all gives the paper's twenty. Without it, up to six.",
 )
-REPEATS = Option("repeats", whole(1, 1000), 10, "How many studies are simulated for each design.")
+REPEATS = Option(
+    "repeats",
+    whole(1, 1000),
+    None,
+    "How many studies are simulated for each design. Without it 10, or more for a few items with no covariates.",
+)
 TARGET = Option("target", decimal(0, 1), 0.9, "The Spearman correlation with the true ranking that is good enough.")
 TASTE = Option(
-    "taste", decimal(0, 1), 0.05, "How much raters differ: the variance of each rater-by-item effect. 0 is not at all."
+    "taste",
+    decimal(0, 10),
+    None,
+    "How much raters differ: the variance of each rater-by-item effect. Without it, 0.5, or the thesis's 0.05 where "
+    "tastes act through covariates.",
 )
 MODEL = Option("model", choice("mixed", "lasso"), "mixed", "The model that the study will be analysed with.")
+FOR_POWER = (POWER, N_RATERS, PER_RATER, SPREAD)
+FOR_CORRELATION = (RATER_SHARE, PAIR_SHARE, REPEATS, TARGET, MODEL)
 
 PLAN = Analysis(
     command="plan",
     title="Study planner",
-    help="Plan a paired-comparison study by simulation: how many raters, and how many comparisons each?",
+    help="Plan a paired-comparison study: how many raters, and how many comparisons each?",
     package="xlbridge.analyses.plan",
     function="plan_study",
     data=None,
-    options=(N_ITEMS, COVARIATES, RATER_SHARE, PAIR_SHARE, REPEATS, TARGET, TASTE, MODEL, SEED, JOBS, SCHEDULER),
+    options=(N_ITEMS, DIFFERENCE, *FOR_POWER, COVARIATES, TASTE, *FOR_CORRELATION, SEED, JOBS, SCHEDULER),
     buttons=(
         Button(
             "Plan a study",
-            "Find how many raters and comparisons a ranking needs. It takes up to a minute.",
+            "Find how many raters it takes to get the whole order about right. It takes up to a minute.",
             "WhatIfAnalysisMenu",
             (N_ITEMS, COVARIATES, RATER_SHARE, PAIR_SHARE, TARGET),
+        ),
+        Button(
+            "Plan for power",
+            "Find how many raters it takes to show that the best item is clearly ahead.",
+            "WhatIfAnalysisMenu",
+            (replace(N_ITEMS, default=8), replace(DIFFERENCE, default="65%"), N_RATERS, PER_RATER, POWER),
         ),
     ),
     example=None,

@@ -2,7 +2,8 @@
 
 from xlbridge.analyses.plan.result import PlanResult
 from xlbridge.analyses.plan.simulation import FULL, PLAIN
-from xlbridge.core.messages import say, say_counted, sentences
+from xlbridge.analyses.plan.sizes import described
+from xlbridge.core.messages import say, sentences
 
 
 def overall(result: PlanResult) -> str:
@@ -43,7 +44,7 @@ def overall(result: PlanResult) -> str:
         said.append(
             say("A study of {study} may do too, with {mean:.3f}.", study=_described(result, best), mean=means[best])
         )
-    return sentences([*said, _of_the_plain_model(result)])
+    return sentences([*said, _of_the_plain_model(result)] if result.settings["covariates"] else said)
 
 
 def _of_the_plain_model(result: PlanResult) -> str:
@@ -59,16 +60,20 @@ def _of_the_plain_model(result: PlanResult) -> str:
 
 
 def notes(result: PlanResult) -> list[str]:
-    return [
+    found = [
         *result.input_notes,
         say(
             "These are simulated studies, with the paper's spread of abilities. Items more alike need more comparisons."
         ),
-        say(
-            "The true ranking is that of the panel's own average rater. To speak for a wider public, prefer more "
-            "raters with fewer comparisons each."
-        ),
     ]
+    if result.settings["covariates"]:
+        found.append(
+            say(
+                "The true ranking is that of the panel's own average rater. To speak for a wider public, prefer more "
+                "raters with fewer comparisons each."
+            )
+        )
+    return [*found, say("To show that the best item is clearly ahead takes more; {--difference} plans for that.")]
 
 
 def of_differences(result: PlanResult) -> str:
@@ -84,10 +89,4 @@ def of_differences(result: PlanResult) -> str:
 
 
 def _described(result: PlanResult, design: int) -> str:
-    raters, each = result.designs[design].tolist()
-    return say(
-        "{raters} with {comparisons} each ({total:,} in all)",
-        raters=say_counted("{n:,} rater", "{n:,} raters", raters),
-        comparisons=say_counted("{n:,} comparison", "{n:,} comparisons", each),
-        total=raters * each,
-    )
+    return described(*result.designs[design].tolist())

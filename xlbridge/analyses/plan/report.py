@@ -22,9 +22,8 @@ def build(result: PlanResult) -> Report:
         [Table(_fields(result.columns("grid")), 1)],
         _grid_terms(),
     )
-    return result_sheets(
-        say("Study plan"), "", [_plan(result), _differences(result), grid], _settings(result), result.notes
-    )
+    differences = [_differences(result)] if result.settings["covariates"] else []
+    return result_sheets(say("Study plan"), "", [_plan(result), *differences, grid], _settings(result), result.notes)
 
 
 def glance(result: PlanResult) -> list[str]:
@@ -32,9 +31,11 @@ def glance(result: PlanResult) -> list[str]:
 
 
 def _settings(result: PlanResult) -> dict[str, str | None]:
-    settings = result.settings
+    settings, method = result.settings, say("The plain Bradley-Terry model")
+    if settings["covariates"]:
+        method = say("Bradley-Terry models, plain and {model}", model=settings["model"])
     return {
-        say("Method"): say("Bradley-Terry models, plain and {model}", model=settings["model"]),
+        say("Method"): method,
         say("Tastes"): say("Each rater-by-item effect has a variance of {variance:g}", variance=settings["taste"]),
         say("Repeats"): say("{n:,} of each size, with seed {seed}", n=settings["repeats"], seed=settings["seed"]),
         say("Source"): say_counted(
@@ -57,7 +58,7 @@ def _plan(result: PlanResult) -> Topic:
         say("Correlation with the true ability, by the {model} model", model=result.models[FULL]),
         say("Correlation with the true intrinsic ability, by the {model} model", model=result.models[FULL]),
     ]
-    for truth, heading in enumerate(headings):
+    for truth, heading in enumerate(headings if result.settings["covariates"] else headings[:1]):
         body += [
             Text(heading, "heading"),
             formats.diverging_legend(say("below {target:g}", target=target), say("above {target:g}", target=target)),
@@ -108,7 +109,7 @@ def _heat_map(result: PlanResult, values: Array, colours: Gradient | None, group
     rater_shares, pair_shares = result.settings["rater_share"], result.settings["pair_share"]
     designs = result.designs.reshape(len(rater_shares), -1, 2)
     down = [
-        say("{n:,} ({percent:g}% of pairs)", n=each, percent=share * 100)
+        say("{n:,} ({percent:.3g}% of pairs)", n=each, percent=share * 100)
         for each, share in zip(designs[0, :, 1], pair_shares, strict=True)
     ]
     columns = zip(designs[:, 0, 0], values.reshape(len(rater_shares), -1), strict=True)

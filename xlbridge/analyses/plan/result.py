@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 from scipy import special
 
-from xlbridge.analyses.plan.simulation import FULL, ITEMS_ONLY, PLAIN
 from xlbridge.core.arrays import Array, Columns, text_column
 from xlbridge.core.results import Result, table
 
@@ -16,10 +15,11 @@ _SURE = 0.99  # on one side; several designs lie near the target, and each is a 
 class PlanResult(Result):
     """`designs` has each design's raters and comparisons each. `scores` is designs × repeats × models × truths."""
 
-    def __init__(self, designs: Array, scores: Array, settings: dict[str, Any]) -> None:
+    def __init__(self, designs: Array, scores: Array, settings: dict[str, Any], notes: list[str]) -> None:
         self.designs, self.scores, self.means = designs, scores, scores.mean(axis=1)
-        self.models = ["plain", f"{settings['model']}, items only", settings["model"]]
-        super().__init__(settings, [])
+        richer = [f"{settings['model']}, items only", settings["model"]] if settings["covariates"] else []
+        self.models = ["plain", *richer]
+        super().__init__(settings, notes)
 
     @property
     def table_names(self) -> tuple[str, ...]:
@@ -45,9 +45,11 @@ class PlanResult(Result):
     @table
     def grid(self) -> Columns:
         """A row a design and model. `se` is that of `spearman_ability`; `reached` is the share of studies on target."""
-        repeats, of_ability = self.settings["repeats"], self.scores[..., 0]
-        shares = np.array(list(product(self.settings["rater_share"], self.settings["pair_share"]))).repeat(3, axis=0)
-        designs = self.designs.repeat(3, axis=0)
+        models, repeats, of_ability = len(self.models), self.settings["repeats"], self.scores[..., 0]
+        shares = np.array(list(product(self.settings["rater_share"], self.settings["pair_share"]))).repeat(
+            models, axis=0
+        )
+        designs = self.designs.repeat(models, axis=0)
         spread = of_ability.std(axis=1, ddof=1).ravel() if repeats > 1 else np.full(len(designs), np.nan)
         return {
             "rater_share": shares[:, 0],
@@ -65,6 +67,6 @@ class PlanResult(Result):
     @table
     def cheapest(self) -> Columns:
         """The row of `grid` with the cheapest adequate design, for each model that has one."""
-        best = {model: self.cheapest_for(model) for model in (FULL, ITEMS_ONLY, PLAIN)}
-        rows = [3 * design + model for model, design in best.items() if design is not None]
+        best = {model: self.cheapest_for(model) for model in reversed(range(len(self.models)))}
+        rows = [len(self.models) * design + model for model, design in best.items() if design is not None]
         return {name: values[rows] for name, values in self.columns("grid").items()}

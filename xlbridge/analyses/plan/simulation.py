@@ -6,16 +6,21 @@ from math import comb
 
 import numpy as np
 
-from xlbridge.analyses.rank.public import Comparisons, Covariates, Model, ModelTerms
+from xlbridge.analyses.plan.maths.trials import judged, numbered_covariates
+from xlbridge.analyses.rank.public import Comparisons, Model, ModelTerms
 from xlbridge.core.arrays import Array
 
-PLAIN, ITEMS_ONLY, FULL = range(3)  # the models, in the order of their scores
+PLAIN, ITEMS_ONLY, FULL = (
+    0,
+    1,
+    -1,
+)  # the models, by the place of their scores; with no covariates, the plain one is full
 _BETA_VARIANCE = 0.1
 
 
 @dataclass(frozen=True)
 class Scenario:
-    """`taste` is the variance of each entry of Δ."""
+    """`taste` is the variance of each entry of Δ or, with no covariates, of each rater's liking for each item."""
 
     n_items: int = 100
     covariates: int = 20
@@ -24,9 +29,16 @@ class Scenario:
     def raters(self, share: Fraction | float) -> int:
         return max(round(self.n_items * share), 1)
 
+    @property
+    def pairs(self) -> int:
+        """Those that a rater can judge. The paper's raters, who have covariates, are items and leave themselves out."""
+        return comb(self.n_items - bool(self.covariates), 2)
+
     def comparisons_each(self, share: Fraction | float) -> int:
-        """As in the paper, a share of the pairs that leave out one item: the rater."""
-        return max(round(comb(self.n_items - 1, 2) * share), 1)
+        return max(round(self.pairs * share), 1)
+
+
+THESIS = Scenario()
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,15 +70,22 @@ def simulate(scenario: Scenario, n_raters: int, each: int, seed: tuple[int, ...]
     pairs, rater = np.array(np.triu_indices(size - 1, 1)), np.repeat(np.arange(n_raters), each)
     chosen = pairs[:, np.concatenate([random.choice(pairs.shape[1], each, replace=False) for _ in v])]
     a, b = chosen + (chosen >= rater % size)
-    won = random.logistic(size=len(a)) < utility[rater, a] - utility[rater, b]
-    rows = Comparisons(a, b, np.array([won, ~won, np.zeros(len(a))], float), rater, None, size, n_raters)
-    terms = ModelTerms(_named(x, "x"), _named(v, "v") if n_raters > 1 else None, tastes=n_raters > 1)
+    rows = judged(utility, a, b, random)
+    terms = ModelTerms(
+        numbered_covariates(x, "x"), numbered_covariates(v, "v") if n_raters > 1 else None, tastes=n_raters > 1
+    )
     return Simulated(rows, terms, intrinsic, ability, ability - v.mean(axis=0) @ delta.T @ x.T)
 
 
-def _named(values: Array, letter: str) -> Covariates:
-    numbers = np.arange(values.shape[1])
-    return Covariates(values, [f"{letter}{number + 1}" for number in numbers], numbers)
+def simulate_plain(scenario: Scenario, n_raters: int, each: int, seed: tuple[int, ...]) -> tuple[Comparisons, Array]:
+    """A study with no covariates, and the abilities among all who are like its raters."""
+    size = scenario.n_items
+    ability = np.random.default_rng(seed).normal(size=size)
+    random = np.random.default_rng((*seed, n_raters, each))
+    utility = ability + random.normal(0, np.sqrt(scenario.taste), (n_raters, size))
+    chosen = np.concatenate([random.choice(scenario.pairs, each, replace=False) for _ in range(n_raters)])
+    a, b = np.array(np.triu_indices(size, 1))[:, chosen]
+    return judged(utility, a, b, random), ability
 
 
 @dataclass(frozen=True)
@@ -79,7 +98,13 @@ class Trial:
 
 
 def run(trial: Trial) -> Array:
-    """For the paper's 3.1, 3.2 and 3.3 in turn: Spearman's correlation with the true ability, and with the true λ."""
+    """For the paper's 3.1, 3.2 and 3.3 in turn: Spearman's correlation with the true ability, and with the true λ.
+
+    With no covariates there is only the first model, and λ is all of the ability.
+    """
+    if not trial.scenario.covariates:
+        rows, ability = simulate_plain(trial.scenario, trial.n_raters, trial.each, trial.seed)
+        return np.full((1, 2), spearman(Model("plain", ModelTerms()).fit(rows, rough=True).estimates.ability, ability))
     study = simulate(trial.scenario, trial.n_raters, trial.each, trial.seed)
     items = study.terms.items
     assert items

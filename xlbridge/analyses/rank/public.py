@@ -1,8 +1,10 @@
 """What another analysis may use of rankings: the models, as arrays in and arrays out."""
 
 from xlbridge.analyses.rank.input.wins import read_wins
+from xlbridge.analyses.rank.leader import is_clearly_ahead
 from xlbridge.analyses.rank.maths.comparisons import Comparisons
+from xlbridge.analyses.rank.maths.differences import CLEAR
 from xlbridge.analyses.rank.maths.fitting import MOST_NUMBERS, Model
 from xlbridge.analyses.rank.maths.model import Covariates, ModelTerms
 
-__all__ = ["MOST_NUMBERS", "Comparisons", "Covariates", "Model", "ModelTerms", "read_wins"]
+__all__ = ["CLEAR", "MOST_NUMBERS", "Comparisons", "Covariates", "Model", "ModelTerms", "is_clearly_ahead", "read_wins"]

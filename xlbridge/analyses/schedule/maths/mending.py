@@ -11,7 +11,7 @@ Move = tuple[int, Pair, Pair]  # a hand gives up the one pair for the other
 
 
 def mended(hands: list[Hand], may_trade: bool, random: Random) -> list[Hand]:
-    """Each pair's two orders, and each item's two sides, then differ by at most one. Hands that `may_trade` are even."""
+    """Each pair's two orders, and each item's two sides, then differ by at most one."""
     study = _Study(hands, random)
     study.even_pairs()
     study.even_items()
