@@ -3,6 +3,18 @@
 import subprocess
 import sys
 
-for name in ("doors", "classes", "rules", "design", "ranking", "quantile", "prereq", "files", "excel", "calc"):
+for name in (
+    "doors",
+    "classes",
+    "rules",
+    "design",
+    "ranking",
+    "schedule",
+    "quantile",
+    "prereq",
+    "files",
+    "excel",
+    "calc",
+):
     subprocess.run([sys.executable, "-m", f"benchmarks.{name}"], check=True)
     print(flush=True)

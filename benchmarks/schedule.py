@@ -35,7 +35,7 @@ def _error(games, truth):
 
 
 def wrong_pairs(items, spread, pilot, counts, seed):
-    """The share of pairs in the wrong order: after the first of the `counts` of chosen pairs, and each of random ones."""
+    """The share of pairs in the wrong order, after `counts[0]` chosen pairs and after each count of random ones."""
     random = np.random.default_rng(seed)
     truth = random.normal(0, spread, items)
     games, wins = _played(_at_random(items, pilot, random), truth, random), np.zeros((items, items))

@@ -19,7 +19,8 @@ if TYPE_CHECKING:
     from xlbridge.tables.reading import Reading
 
 ANALYSES = {
-    analysis.command: analysis for analysis in (CLASSES, RULES, DESIGN, KANSEI, PROFILE, RANK, PLAN, SCHEDULE, QUANTILE, PREREQ)
+    analysis.command: analysis
+    for analysis in (CLASSES, RULES, DESIGN, KANSEI, PROFILE, RANK, PLAN, SCHEDULE, QUANTILE, PREREQ)
 }
 
 

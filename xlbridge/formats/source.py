@@ -34,11 +34,22 @@ class Source:
         self.data, self._dialect = data, dialect
         self.origin = data.origin if isinstance(data, Range) else Origin(argument=argument)
         self.book: Workbook | None = None
-        self.is_file = isinstance(data, File)
+        self._file = data if isinstance(data, File) else None
+        self.is_file = self._file is not None
         if isinstance(data, File):
             progress.announce(say("Reading {file}", file=data.name))
             content, self.origin = data.open(dialect), replace(self.origin, file=data.name)
             self.data, self.book = (content, None) if isinstance(content, Grid) else (None, content)
+
+    def keep_spaces(self) -> None:
+        """Read a text file again if it was only guessed to be parted by spaces."""
+        if (
+            self._file
+            and isinstance(self.data, Grid)
+            and self.data.separator == "space"
+            and not self._dialect.separator
+        ):
+            self.data = self._file.open(replace(self._dialect, separator="comma"))
 
     def previews(self) -> dict[str, Grid]:
         """The first rows of each sheet that holds anything but results."""

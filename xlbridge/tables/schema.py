@@ -12,12 +12,14 @@ class Schema:
     """`family` is the kind of table, which has a module of that name in `detect`. `holds` says it in words.
 
     `roles` are those that `--column` may give, and `data` is what the analysis calls each of its other columns.
+    A table that `is_a_list` may have only one column, so the spaces in its lines part no cells.
     """
 
     family: str
     holds: str
     roles: tuple[str, ...]
     data: str
+    is_a_list: bool = False
 
 
 @dataclass(frozen=True)

@@ -119,6 +119,7 @@ def test_stored_formulas_keep_their_names_and_the_order_of_their_arguments():
         "PROFILE_SCORES": "ratings points factors extraction rotation exclude_raters",
         "BT_RANK": "comparisons items raters model ties home",
         "BT_COEFFICIENTS": "comparisons items raters model ties home",
+        "PAIR_SCHEDULE": "items pilot n_raters per_rater seed",
         "QUANTILE_SELECT": "dataset response tau predictors categories se_rule seed",
         "QUANTILE_TREE": "dataset response tau predictors categories se_rule seed",
         "QUANTILE_REGRESSION": "dataset response tau predictors categories",

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from math import ceil, comb
+from numbers import Real
 from typing import Any, Unpack
 
 from xlbridge.analyses.schedule import declaration as declared
@@ -48,8 +49,9 @@ def schedule_pairs(
 
 
 def _as_table(items: Any) -> Any:
-    is_list = isinstance(items, Sequence) and not isinstance(items, str)
-    if is_list and all(isinstance(each, str | int | float) for each in items):
+    """A plain list, array or Series of names has no header."""
+    is_list = (isinstance(items, Sequence) and not isinstance(items, str)) or getattr(items, "ndim", 0) == 1
+    if is_list and all(isinstance(each, str | Real) for each in items):
         return [["item"], *([each] for each in items)]
     return items
 

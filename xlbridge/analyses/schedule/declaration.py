@@ -16,7 +16,7 @@ PILOT = Option(
     "pilot", TABLE, None, "The comparisons of a pilot study. With them, the pairs that teach most are chosen."
 )
 
-SCHEMA = Schema("items", say("a list of items"), ("item",), "item")
+SCHEMA = Schema("items", say("a list of items"), ("item",), "item", is_a_list=True)
 _DATA = "The items to compare: a column of their names, under the header item."
 
 SCHEDULE = Analysis(

@@ -49,6 +49,8 @@ class Reader:
     def main(self, schema: Schema, clues: Clues, several: bool = False) -> list[Table]:
         """The table that the user pointed to, or that of the sheet that fits; with `several`, of each such sheet."""
         sheet, reference = self.options.get(declared.SHEET), self.options.get(declared.RANGE)
+        if schema.is_a_list:
+            self.source.keep_spaces()
         if self.source.book and sheet is None and reference is None:
             sheets, why = self._fitting_sheets(schema, clues, several)
             if len(sheets) > 1 and not several:

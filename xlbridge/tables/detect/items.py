@@ -61,9 +61,10 @@ def _with_its_header_known(table: Table) -> Table:
     if (at := next((at for at, text in enumerate(below[:_TITLES]) if words.meaning("items", text)), None)) is not None:
         return table.leaving_out(range(at + 1), OUTSIDE)
     is_numbered_alike = stem(column.name) is not None and stem(column.name) == family(below)
-    if is_numbered_alike or (len(column.name) == 1 and all(len(text) == 1 for text in below)):
+    is_lettered_alike = all(text[:-1] == column.name[:-1] for text in below)  # as in Logo A, Logo B
+    if is_numbered_alike or is_lettered_alike:
         return table.without_header(Entry((), say("the first row is like those under it")))
-    if _is_header(column.name) or not column.is_text or stem(column.name) != family(below):
+    if _is_header(column.name) or not column.is_text or (len(below) > 1 and None not in map(stem, below)):
         return table
     raise table.origin.error(
         say("{name} may be the header or the first item", name=quoted(column.name)),
