@@ -56,7 +56,7 @@ def gap_in_power(options, seed):
 
 def _promise(study, **options):
     return Scenario(
-        "The power, by its gap from 1,000 fresh studies", study, False, partial(gap_in_power, options), 0.05, 1, 0
+        "The power, by its gap from 1,000 fresh studies", study, False, partial(gap_in_power, options), 0.05, 2, 0
     )
 
 

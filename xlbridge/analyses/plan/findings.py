@@ -73,7 +73,7 @@ def notes(result: PlanResult) -> list[str]:
                 "raters with fewer comparisons each."
             )
         )
-    return [*found, say("To show that the best item is clearly ahead takes more; {--difference} plans for that.")]
+    return [*found, say("To plan for showing that the best item is clearly ahead, give {--difference}.")]
 
 
 def of_differences(result: PlanResult) -> str:

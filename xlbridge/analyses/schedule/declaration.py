@@ -5,7 +5,7 @@ from xlbridge.core.messages import say
 from xlbridge.core.options import SEED, TABLE, Option, whole
 from xlbridge.tables.schema import Schema
 
-USUAL_LOAD = 40
+USUAL_LOAD = 45  # all the pairs of ten items
 MOST_RATERS = 10_000
 
 N_RATERS = Option("n_raters", whole(1, MOST_RATERS), 20, "How many raters there will be.")

@@ -1,5 +1,9 @@
 """A list of items: which column names them, and whether its first cell is a header or the first of them."""
 
+from dataclasses import replace
+
+import numpy as np
+
 from xlbridge.core.errors import Question
 from xlbridge.core.messages import Setting, say
 from xlbridge.core.text import quoted
@@ -59,7 +63,11 @@ def _with_its_header_known(table: Table) -> Table:
     if words.meaning("items", column.name):
         return table
     if (at := next((at for at, text in enumerate(below[:_TITLES]) if words.meaning("items", text)), None)) is not None:
-        return table.leaving_out(range(at + 1), OUTSIDE)
+        row = int(table.rows[at])
+        table = replace(table.leaving_out(range(at), OUTSIDE), header=column.cells[at : at + 1], header_row=row)
+        table = table.keep_rows(np.flatnonzero(table.rows > row))
+        entry = Entry((row + 1,), say("it is called as a list of items is"))
+        return table.replacing([replace(table.columns[0], name=below[at])]).stating(header_rows=entry)
     is_numbered_alike = stem(column.name) is not None and stem(column.name) == family(below)
     is_lettered_alike = all(text[:-1] == column.name[:-1] for text in below)  # as in Logo A, Logo B
     if is_numbered_alike or is_lettered_alike:

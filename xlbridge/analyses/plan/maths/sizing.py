@@ -18,7 +18,7 @@ from xlbridge.analyses.plan.maths.trials import Batch
 from xlbridge.analyses.schedule.public import arrange
 
 MOST_SIMULATED_ITEMS, MOST_SIMULATED_COMPARISONS = 200, 40_000
-_MANY_LOSSES, _MANY_RATERS = 35, 25
+_MANY_LOSSES, _MANY_RATERS = 55, 25
 _BATCH, _STEP = 50, 200  # simulated studies in a task, and between two looks at them
 _NEAR = 0.12  # studies whose sizes differ by at most this share inform each other
 _FACTORS = np.geomspace(0.1, 10, 1000)

@@ -15,7 +15,7 @@ from xlbridge.core.messages import say
 from xlbridge.core.options import JOBS, SCHEDULER, SEED, Options
 
 MOST_RATERS = 1_000_000
-_LOADS = (10, 20, USUAL_LOAD, 80)
+_LOADS = (10, 20, USUAL_LOAD, 90)
 _MULTIPLES = (0.5, 0.75, 1.5, 2)  # of the raters, for the curve
 # The simulated studies behind the answer, behind each other way to the same power, and behind a point of the curve.
 _FOR_THE_ANSWER, _FOR_ANOTHER, _FOR_THE_CURVE = 800, 400, 150
