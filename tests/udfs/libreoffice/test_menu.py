@@ -202,3 +202,17 @@ def test_a_study_is_designed_filled_in_and_analysed_from_the_menu(office, open_b
     assert "luxurious, use Body = steel" in book.Sheets["Kansei"]["A2"].String
     saved = office.save(book, tmp_path / "filled.ods")
     assert "luxurious, use Body = steel" in xlbridge.kansei_study(saved).finding
+
+
+def test_pairs_are_scheduled_answered_and_ranked_from_the_menu(office, open_book, workbooks, tmp_path):
+    book = open_book(shutil.copy(workbooks / "schedule.xlsx", tmp_path))
+    book.CurrentController.select(book.Sheets[0]["A6"])
+    run(office, book, "schedule1", a1="8")
+    sheet = book.Sheets["Answers"]
+    rule = sheet["D9"].Validation
+    assert (rule.Type.value, rule.Formula1, rule.ErrorAlertStyle.value) == ("LIST", "$B5:$C5", "WARNING")
+    fill(sheet, "D5:D204", [[min(pair)] for pair in sheet["B5:C204"].DataArray])
+    book.CurrentController.ActiveSheet = sheet
+    book.CurrentController.select(sheet["D6"])
+    run(office, book, "rank1")
+    assert book.Sheets["Ranking"]["A2"].String.startswith("Acorn ranks first of 10 items")

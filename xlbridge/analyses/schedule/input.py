@@ -64,7 +64,7 @@ def _pilot(reader: Reader, names: list[str], notes: list[str]) -> Array:
     _check_size(table, len(places))
     wins = np.zeros((len(places), len(places)))
     np.add.at(wins, (numbers[winners], numbers[losers]), times)
-    is_compared = (wins + wins.T).any(axis=1)[: len(names)]
+    is_compared = (wins + wins.T)[: len(names)].sum(axis=1) > 0
     if not is_compared.any():
         raise table.origin.error(
             say("the pilot has no result for any of the items"),

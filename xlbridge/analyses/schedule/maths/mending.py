@@ -60,10 +60,10 @@ class _Study:
         while tries > 0 and (faults := [place for place, lead in self._leads.items() if abs(lead) > 1]):
             for holder, item in faults * (1 + len(self._leads) // len(faults) // 50):
                 tries -= 1
-                if abs(self._leads[holder, item]) > 1 and (swap := self._swap(holder, item, may_trade)):
-                    if sum(map(self._make, swap)) > 0:
-                        for hand, old, new in swap:
-                            self._make((hand, new, old))
+                swap = self._swap(holder, item, may_trade) if abs(self._leads[holder, item]) > 1 else []
+                if sum(map(self._make, swap)) > 0:
+                    for hand, old, new in swap:
+                        self._make((hand, new, old))
 
     def _swap(self, holder: int, item: int, may_trade: bool) -> list[Move]:
         """For one of the item's pairs: its reverse, or a pair in which an item that the hand has less of stands in."""

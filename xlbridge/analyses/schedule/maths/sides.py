@@ -76,7 +76,7 @@ def _oriented(hand: Hand, random: Random) -> Hand:
 
 def _improved(hand: Hand, leads: _Leads, random: Random) -> Hand:
     """A reversal that gains nothing is made half the time, since it may open the way for one that does."""
-    pairs = []
+    pairs = Hand()
     for trail in list(_trails(hand, leads, random)):
         if leads.gain(trail) + random.random() > 0.5:
             leads.add(list(pairwise(trail)), -2)
