@@ -73,7 +73,9 @@ def notes(result: PlanResult) -> list[str]:
                 "raters with fewer comparisons each."
             )
         )
-    return [*found, say("To plan for showing that the best item is clearly ahead, give {--difference}.")]
+    else:
+        found.append(say("To show that the best item is clearly ahead, plan for power, with {--difference}."))
+    return found
 
 
 def of_differences(result: PlanResult) -> str:

@@ -6,7 +6,7 @@ from math import comb
 
 import numpy as np
 
-from xlbridge.analyses.plan.maths.trials import judged, numbered_covariates
+from xlbridge.analyses.plan.trials import judged, numbered_covariates
 from xlbridge.analyses.rank.public import Comparisons, Model, ModelTerms
 from xlbridge.core.arrays import Array
 

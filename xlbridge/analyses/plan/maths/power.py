@@ -11,16 +11,16 @@ import numpy as np
 from scipy import special
 
 from xlbridge.analyses.plan.maths.contest import Contest
-from xlbridge.analyses.rank.public import CLEAR
 from xlbridge.core.arrays import Array
 
 _DRAWS, _MOST_RIVALS, _STEPS = 4000, 100, 6
 
 
 class Power:
-    """The draws are the same for every size of study, so that more data never seems to give less."""
+    """`clear` is the normal deviate that a lead must pass. Every size has the same draws, so power only grows."""
 
-    def __init__(self, contest: Contest, seed: int) -> None:
+    def __init__(self, contest: Contest, clear: float, seed: int) -> None:
+        self._clear = clear
         self._contest, self._rivals = contest, min(contest.n_items - 1, _MOST_RIVALS)
         self._chances, self._slopes = contest.chances(contest.abilities[:, None] - contest.abilities)
         half = np.random.default_rng(seed).normal(size=(2, _DRAWS // 2, self._rivals))
@@ -43,8 +43,8 @@ class Power:
         freedom = max(raters * min(degree, 1) - 1, 1)
         # Wilson and Hilferty's chi-square, over its degrees of freedom
         scatter = np.maximum(1 - 2 / (9 * freedom) + self._of_scatter * np.sqrt(2 / (9 * freedom)), 0) ** 3
-        by_raters = special.stdtrit(freedom, special.ndtr(CLEAR)) * np.sqrt(covariance.diagonal() * scatter)
-        by_model = CLEAR * np.sqrt(modelled / (share * raters))
+        by_raters = special.stdtrit(freedom, special.ndtr(self._clear)) * np.sqrt(covariance.diagonal() * scatter)
+        by_model = self._clear * np.sqrt(modelled / (share * raters))
         return float((estimates > np.maximum(by_raters, by_model)).all(axis=1).mean())
 
     @cached_property

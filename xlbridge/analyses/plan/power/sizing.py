@@ -14,7 +14,8 @@ import numpy as np
 
 from xlbridge.analyses.plan.maths.contest import Contest
 from xlbridge.analyses.plan.maths.power import Power
-from xlbridge.analyses.plan.maths.trials import Batch
+from xlbridge.analyses.plan.trials import Batch
+from xlbridge.analyses.rank.public import CLEAR
 from xlbridge.analyses.schedule.public import arrange
 
 MOST_SIMULATED_ITEMS, MOST_SIMULATED_COMPARISONS = 200, 40_000
@@ -52,7 +53,7 @@ class Sizer:
 
     def __init__(self, contest: Contest, covariates: int, seed: int, run: Callable[[list[Batch]], list[int]]) -> None:
         self._contest, self._covariates, self._seed, self._run = contest, covariates, seed, run
-        self._approximation = Power(contest, seed)
+        self._approximation = Power(contest, CLEAR, seed)
         self._tally: dict[Size, tuple[int, int]] = {}  # the successes and the studies
         self._factor = 1.0  # the latest, from which the next search starts
 
