@@ -76,3 +76,8 @@ def test_a_pilot_turns_the_choice_to_close_pairs_and_to_a_new_item():
     pairs = arrange(12, 10, 10, 0, wins).reshape(-1, 2)
     assert abs(pairs[:, 0] - pairs[:, 1]).mean() < 2  # at random it is 4.3
     assert np.bincount(arrange(13, 10, 6, 0, np.pad(wins, (0, 1))).ravel()).argmax() == 12
+
+
+def test_an_item_whose_place_is_sure_still_comes_often_enough_to_be_ranked():
+    counts = np.bincount(arrange(6, 20, 7, 0, wins_of(np.array([3, 0.2, 0.1, 0, -0.1, -0.2]), 200)).ravel())
+    assert counts.argmin() == 0 and counts[0] > 0.25 * counts.mean()

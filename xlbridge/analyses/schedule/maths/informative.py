@@ -16,6 +16,7 @@ from xlbridge.core.arrays import Array
 from xlbridge.core.messages import say
 
 _MOST_STEPS = 300
+_LEAST_SHARE = 0.3  # of the average item's comparisons
 _LEAST_VARIANCE, _PRIOR_ROUNDS = 0.1, 40
 
 
@@ -82,9 +83,17 @@ def choose(belief: Belief, items: int, raters: int, each: int) -> list[Hand]:
         progress.announce(say("Choosing the pairs"), counts.sum() / total)
         covariance = np.linalg.inv(precision)
         gains = worth * _of_differences(covariance @ aim @ covariance) / (1 + worth * _of_differences(covariance))
-        is_open = np.triu(counts < most, 1)
+        is_open = _open_pairs(counts, most)
         batch = _best_apart(np.where(is_open, gains[:items, :items], -np.inf), width)
         times = ceil(total / _MOST_STEPS / width)
+
+
+def _open_pairs(counts: Array, most: int) -> Array:
+    """Those that may come again. Items that have fallen far behind go first, so that the new answers can rank them."""
+    is_open, times = np.triu(counts < most, 1), (counts + counts.T).sum(axis=1)
+    is_behind = times < _LEAST_SHARE * times.mean()
+    urgent = is_open & (is_behind[:, None] | is_behind)
+    return np.asarray(urgent if urgent.any() else is_open)
 
 
 def _best_apart(gains: Array, count: int) -> list[Pair]:
