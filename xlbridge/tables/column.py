@@ -35,6 +35,24 @@ from xlbridge.tables.names import loose_key
 Problem = Callable[..., str]
 
 
+@dataclass(frozen=True)
+class Part:
+    """What a column is within a `question` of preference.
+
+    `items` are those that its header names, `place` is the rank or grade that it stands for, and `separator` parts
+    the names in one of its cells.
+    """
+
+    question: str = ""
+    items: tuple[str, ...] = ()
+    place: float = 0
+    separator: str = ""
+
+    def names_in(self, text: str) -> list[str]:
+        names = text.split(self.separator) if self.separator else [text]
+        return [name.strip() for name in names if name.strip()]
+
+
 @dataclass(frozen=True, eq=False)
 class Column:
     """`name` is the header, and `group` the upper cell of a two-row header; either may be ''.
@@ -60,6 +78,7 @@ class Column:
     label: str = ""
     heads: tuple[str, ...] = ()
     key: Key | None = None
+    part: Part = Part()
 
     @property
     def aliases(self) -> tuple[str, ...]:

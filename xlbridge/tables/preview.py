@@ -28,6 +28,9 @@ def _facts(reading: Reading) -> list[tuple[str, Entry | None]]:
         (say("Each column is"), reading.columns_are),
         (say("Each heading over them is"), reading.groups_are),
         (say("Each sheet is"), reading.sheets_are),
+        (say("The high end is"), reading.high),
+        (say("Unranked items are"), reading.unranked),
+        (say("Repeated ranks are"), reading.repeated_ranks),
         (say("Missing values"), reading.missing),
     ]
 

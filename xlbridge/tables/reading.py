@@ -87,6 +87,9 @@ class Reading:
     columns_are: Entry | None = None
     groups_are: Entry | None = None
     sheets_are: Entry | None = None
+    high: Entry | None = None
+    unranked: Entry | None = None
+    repeated_ranks: Entry | None = None
     missing: Entry | None = None
     time: Entry | None = None
     columns: tuple[ColumnEntry, ...] = ()

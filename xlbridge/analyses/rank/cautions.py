@@ -118,6 +118,13 @@ def _on_position(result: RankingResult) -> str:
     if result.settings["home"]:
         if not effect:
             return ""
+        if result.study.kind == "grades":
+            return say(
+                "Being listed first changes an item's ability by {effect:+.2f}. The abilities are without that effect; "
+                "{setting} leaves it in.",
+                effect=result.found.estimates.home,
+                setting=Setting("model", result.model.method),
+            )
         return say(
             "Of two equal items, the one that is listed first or plays at home wins {share:.0%} of the time, ties "
             "aside. The abilities are without that effect; {setting} leaves it in.",
@@ -176,10 +183,9 @@ def _ring(result: RankingResult, ring: list[int]) -> str:
 def _on_raters(result: RankingResult) -> list[str]:
     if not result.study.raters:
         return []
-    raters, said = result.columns("raters"), []
+    flagged, said = [each for each in zip(result.study.raters.names, result.flags, strict=True) if each[1]], []
     guessers, first, second = (
-        [quoted(name) for name in raters["rater"][raters["pattern"] == pattern]]
-        for pattern in ("random", "first", "second")
+        [quoted(name) for name, flag in flagged if flag == wanted] for wanted in ("random", "first", "second")
     )
     if guessers:
         said.append(
@@ -193,4 +199,11 @@ def _on_raters(result: RankingResult) -> list[str]:
         said.append(say("Nearly always picking the first item, whatever it is: {raters}.", raters=listed(first, 12)))
     if second:
         said.append(say("Nearly always picking the second item, whatever it is: {raters}.", raters=listed(second, 12)))
+    if flagged and not result.settings["exclude_raters"]:
+        said.append(
+            say(
+                "Flagged raters still count. To leave them out, give {setting}.",
+                setting=Setting("exclude_raters", "flagged"),
+            )
+        )
     return said

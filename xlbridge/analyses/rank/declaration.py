@@ -2,9 +2,11 @@
 
 from dataclasses import replace
 
+from xlbridge.analyses.shared import declaration as shared
 from xlbridge.core.declarations import Analysis, Button, Example, Formula
 from xlbridge.core.messages import say
 from xlbridge.core.options import JOBS, SCHEDULER, SEED, SWITCH, TABLE, TEXT, Option, choice, decimal
+from xlbridge.core.overrides import USE
 from xlbridge.tables.schema import Schema
 
 ITEMS = Option("items", TABLE, None, "The items' covariates: a column of items, and columns of numbers or categories.")
@@ -18,7 +20,10 @@ MODEL = Option(
     "plain ignores the raters; mixed and lasso take their tastes out. auto is mixed when there are covariates.",
 )
 TIES = Option(
-    "ties", choice("half", "davidson"), "half", "half counts a tie as half a win each; davidson models ties as well."
+    "ties",
+    choice("half", "davidson", "shared"),
+    "half",
+    "half counts a tie as half a win each; davidson models ties as well; shared says that repeated ranks are meant.",
 )
 HOME = Option(
     "home",
@@ -33,6 +38,28 @@ CLUSTER = Option(
     "The column, such as a prompt or a scene, whose groups each count as one witness; or none. Without it, any unused "
     "column whose groups differ beyond chance.",
 )
+BY = replace(
+    shared.BY,
+    help="The column, such as an attribute, a scene or a gender, for each of whose values there is a ranking; or "
+    "question, for each question of a survey.",
+)
+EXCLUDE_RATERS = shared.EXCLUDE_RATERS
+HIGH = Option(
+    "high",
+    choice("worse", "better", "first", "second"),
+    None,
+    "In a ranking, whether high numbers and later names are worse or better. In graded pairs, whether high numbers "
+    "favour the first item or the second.",
+)
+MIDDLE = Option(
+    "middle", decimal(-1000, 1000), None, "The grade that means no preference, such as 3 on a scale of 1 to 5."
+)
+UNRANKED = Option(
+    "unranked",
+    choice("last", "unseen"),
+    None,
+    "Whether the items that a partial ranking leaves out came last, or were not shown.",
+)
 PENALTY = Option("penalty", decimal(1e-9, 1), None, "The lasso's penalty. Without it, cross-validation chooses one.")
 _JOBS = replace(
     JOBS,
@@ -41,41 +68,89 @@ _JOBS = replace(
 )
 
 _LAYOUTS = (
-    "The comparisons, with their headers: winner and loser; item_a, item_b and winner; item_a, item_b, wins_a and "
-    "wins_b; or a square matrix of wins. A column of raters is optional."
+    "The answers, with their headers: winner and loser; item_a, item_b and a winner, wins or a grade; a matrix; "
+    "a column a pair; rankings; or best-worst sets. A column of raters is optional."
 )
-_ARGUMENTS = (Option("comparisons", TABLE, None, _LAYOUTS, required=True), ITEMS, RATERS, MODEL, TIES, HOME, CLUSTER)
+_COMPARISONS = Option("comparisons", TABLE, None, _LAYOUTS, required=True)
+_OF_THE_LAYOUT = (HIGH, MIDDLE, UNRANKED)
+_ARGUMENTS = (_COMPARISONS, ITEMS, RATERS, MODEL, TIES, HOME, CLUSTER, EXCLUDE_RATERS, *_OF_THE_LAYOUT)
+_OF_SCHEFFE = (_COMPARISONS, BY, EXCLUDE_RATERS, HIGH, MIDDLE)
 
 _ROLES = (
     *("item_a", "item_b", "winner", "loser", "wins_a", "wins_b", "score_a", "score_b", "a_won", "b_won", "position"),
     *("ties", "result", "home_a", "neutral", "rater", "count", "weight"),
+    *("grade", "best", "worst", "item", "rank", "mark", "set"),
 )
-SCHEMA = Schema("comparisons", say("paired comparisons"), _ROLES, "wins")
+SCHEMA = Schema("comparisons", say("comparisons or rankings"), _ROLES, "answers")
 
 RANK = Analysis(
     command="rank",
     title="Ranking",
-    help="Rank items from paired comparisons, with intervals, and with the raters' own tastes taken out.",
+    help="Rank items from pairs, rankings, best-worst sets or graded pairs, with the raters' own tastes taken out.",
     package="xlbridge.analyses.rank",
     function="rank_items",
     has_large_matrices=True,
     data=_LAYOUTS,
-    options=(ITEMS, RATERS, MODEL, TIES, HOME, CLUSTER, PENALTY, SEED, _JOBS, SCHEDULER),
+    options=(
+        ITEMS,
+        RATERS,
+        MODEL,
+        TIES,
+        HOME,
+        CLUSTER,
+        BY,
+        EXCLUDE_RATERS,
+        *_OF_THE_LAYOUT,
+        PENALTY,
+        SEED,
+        _JOBS,
+        SCHEDULER,
+    ),
     formulas=(
-        Formula("BT_RANK", "Items ranked from paired comparisons, with each ability and its 95% interval.", _ARGUMENTS),
+        Formula(
+            "BT_RANK",
+            "Items ranked from pairs, rankings or best-worst sets, with each ability and its 95% interval.",
+            _ARGUMENTS,
+        ),
         Formula(
             "BT_COEFFICIENTS",
             "The effects behind a ranking: item covariates, raters' tastes, home advantage and ties.",
             _ARGUMENTS,
         ),
+        Formula(
+            "BT_PAIRS",
+            "Each pair of items, with its observed and fitted chance and a test of the difference.",
+            _ARGUMENTS,
+        ),
+        Formula("BT_RATERS", "How well each rater fits the ranking, with circular triads and a flag.", _ARGUMENTS),
+        Formula(
+            "BT_SEGMENTS",
+            "A ranking for each attribute, scene or kind of rater.",
+            (_COMPARISONS, replace(BY, required=True), TIES, HOME, CLUSTER, EXCLUDE_RATERS, *_OF_THE_LAYOUT),
+        ),
+        Formula(
+            "SCHEFFE_ANOVA", "Scheffé's analysis of variance of graded pairs, in Ura's or Nakaya's form.", _OF_SCHEFFE
+        ),
+        Formula("SCHEFFE_YARDSTICK", "Each pair's difference in mean preference, against the yardstick.", _OF_SCHEFFE),
     ),
     buttons=(
-        Button("Rank items", "Rank items from paired comparisons.", "SortDescendingExcel", (TIES, HOME, CLUSTER)),
+        Button(
+            "Rank items",
+            "Rank items from paired comparisons.",
+            "SortDescendingExcel",
+            (TIES, HOME, CLUSTER, BY, EXCLUDE_RATERS),
+        ),
         Button(
             "Rank without bias",
             "Rank items with the raters' own tastes taken out.",
             "SortDialog",
-            (ITEMS, RATERS, replace(MODEL, default="mixed"), TIES, HOME, CLUSTER),
+            (ITEMS, RATERS, replace(MODEL, default="mixed"), TIES, HOME, CLUSTER, EXCLUDE_RATERS),
+        ),
+        Button(
+            "Rank from a survey",
+            "Rank items from a survey's rankings, best-worst sets, or plain or graded pairs.",
+            "Numbering",
+            (USE, BY, EXCLUDE_RATERS, TIES, *_OF_THE_LAYOUT),
         ),
     ),
     example=Example(options={"items": "Chairs", "raters": "Judges"}),

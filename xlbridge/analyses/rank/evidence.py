@@ -6,10 +6,11 @@ from functools import cached_property
 import numpy as np
 from scipy import special
 
-from xlbridge.analyses.rank.maths import differences, grouping, likelihood, misfit
+from xlbridge.analyses.rank.maths import differences, grouping, misfit, pairwise
 from xlbridge.analyses.rank.maths.differences import Account
 from xlbridge.analyses.rank.maths.misfit import PairResults
 from xlbridge.analyses.rank.maths.model import Fit
+from xlbridge.analyses.rank.maths.pairwise import PairTests
 from xlbridge.analyses.rank.maths.ranks import ranks
 from xlbridge.analyses.rank.maths.sandwich import Sandwich
 from xlbridge.analyses.rank.maths.spread import Spread
@@ -18,6 +19,7 @@ from xlbridge.core.arrays import Z95, Array
 
 _LEAST_FREEDOM_OF_A_SUSPECT = 6  # so that a column of a few groups does not veto every lead by chance
 _MUCH_MORE = 1.44  # times the variance
+MOST_PAIRED = 100  # items, from the top, whose pairs are listed
 _NEGLIGIBLE = 0.1  # of a standard error
 
 
@@ -31,6 +33,37 @@ class Evidence:
     @cached_property
     def rank(self) -> Array:
         return ranks(self.found.estimates.ability, self.found.groups)
+
+    @cached_property
+    def order(self) -> Array:
+        """The items as the ranking lists them."""
+        return np.lexsort((self.rank, self.found.groups))
+
+    @property
+    def shares(self) -> Array:
+        """Each item's chance of being picked from all of its group."""
+        ability, groups = self.found.estimates.ability, self.found.groups
+        strengths = np.exp(np.clip(ability, -300, 300))
+        return np.asarray(strengths / np.bincount(groups, strengths)[groups])
+
+    @property
+    def reliability(self) -> float:
+        """The share of the abilities' variance that is not error. A prior has taken the error out of them already."""
+        size = len(self.rank)
+        error = np.max([spread.variances[:size] for spread in (self._modelled, *self.clustered)], axis=0).mean()
+        variance = self._centre.var()
+        return float(max(1 - error / max(variance, 1e-300), 0) if self._is_plain else variance / (variance + error))
+
+    @cached_property
+    def tests(self) -> PairTests:
+        """Of each difference, by the account that is least sure of it."""
+        items, groups = self.order[:MOST_PAIRED], self.found.groups
+        accounts = [replace(account, strict=None) for account in self._every_account]
+        z = differences.least_deviates(accounts, items)[:, items]
+        for pair in zip(*self.pairs.sides(self.contradicting), strict=True):
+            is_disputed = np.isin(items, pair)
+            z[np.outer(is_disputed, is_disputed)] = 0
+        return pairwise.tests(items, z, groups)
 
     @cached_property
     def by_rater(self) -> Sandwich | None:
@@ -61,7 +94,7 @@ class Evidence:
     @cached_property
     def possible_ranks(self) -> tuple[Array, Array]:
         groups, (winners, losers) = self.found.groups, self.pairs.sides(self.contradicting)
-        best, worst = differences.possible_ranks(self._accounts(), self.rank, groups, (winners, losers))
+        best, worst = differences.possible_ranks(self._every_account, self.rank, groups, (winners, losers))
         np.minimum.at(best, winners, self.rank[losers])
         np.maximum.at(worst, losers, self.rank[winners])
         leader, others = int(np.lexsort((self.rank, groups))[0]), groups == 0
@@ -162,10 +195,12 @@ class Evidence:
         if self._is_plain:
             return 1.0
         rows = self.screening.rows
-        plain, own = (
-            likelihood.information(rows.count, f.eta(rows), f.nu).sum() for f in (self.screening.plain, self.found)
-        )
+        plain, own = (each.working(rows).weight.sum() for each in (self.screening.plain, self.found))
         return max(float(plain / own), 1.0)
+
+    @cached_property
+    def _every_account(self) -> list[Account]:
+        return self._accounts()
 
     def _accounts(self, with_misfit: bool = True) -> list[Account]:
         """A lead must also outlast what is too faint to enter the model: an advantage, or a column's groups."""

@@ -76,7 +76,28 @@ def checks() -> list[Check]:
         [2, "Elm", -half, -half, error],
     ]
     header: list[float | str] = ["kind", "term", "estimate", "se"]
+    # Two raters grade Oak against Elm twice each. The mean is 1, so the main effect is 4, and the raters' is 1.
+    graded: list[list[float | str]] = [["rater", "item_a", "item_b", "grade"]]
+    graded += [[rater, "Oak", "Elm", grade] for rater, grade in (("R1", 2), ("R1", 1), ("R2", 2), ("R2", -1))]
+    judged = [["rater", "scene", "winner", "loser"]]
+    judged += [["R1", scene, *pair] for scene in ("day", "night") for pair in games[1:]]
     return [
+        Check(
+            "BT_PAIRS",
+            (games,),
+            [["item_a", "item_b", "comparisons", "observed", "fitted"], ["Oak", "Elm", 4, 0.75, 0.75]],
+            1e-6,
+        ),
+        Check("BT_RATERS", (judged,), [["rater", "comparisons", "agreement", "infit"], ["R1", 8, 0.75, 1]], 1e-6),
+        Check(
+            "BT_SEGMENTS", (judged, "scene"), [["segment", "rank", "item", "ability"], ["day", 1, "Oak", half]], 1e-6
+        ),
+        Check(
+            "SCHEFFE_ANOVA",
+            (graded,),
+            [["form", "source", "sum_of_squares", "df"], ["Nakaya", "main", 4, 1], ["Nakaya", "main × rater", 1, 1]],
+        ),
+        Check("SCHEFFE_YARDSTICK", (graded,), [["item_a", "item_b", "score_a", "score_b"], ["Oak", "Elm", 0.5, -0.5]]),
         Check("BT_RANK", (games,), ranking, 1e-6),
         Check("BT_RANK", (matrix, None, None, "plain"), ranking, 1e-6),
         Check("BT_COEFFICIENTS", (grounds, None, None, None, None, 1), [header, ["home", "home", log(2), 0.75]], 1e-6),

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from xlbridge.analyses.rank import cautions
+from xlbridge.analyses.rank import cautions, scheffe_sheet, segments_sheet
 from xlbridge.analyses.rank.maths.graph import ComparisonGraph
 from xlbridge.analyses.rank.maths.model import WEAK_VARIANCE, Covariates, Fit
 from xlbridge.analyses.rank.result import RankingResult
@@ -20,7 +20,7 @@ def overall(result: RankingResult) -> str:
             say("The items fall into {n:,} groups that were never compared, so each is ranked by itself.", n=n_groups)
         )
     said += [cautions.against_the_top(result) or _top(ranking), cautions.in_brief(result)]
-    return sentences([*said, _movement(ranking) if result.model.has_tastes else ""])
+    return sentences([*said, _movement(ranking) if result.model.has_tastes else "", segments_sheet.finding(result)])
 
 
 def _top(ranking: Columns) -> str:
@@ -106,6 +106,16 @@ def of_raters(names: Array, agreement: Array) -> str:
     return sentences(said)
 
 
+def of_reliability(result: RankingResult) -> str:
+    return say("The scale's reliability is {reliability:.2f}.", reliability=result.reliability)
+
+
+def what_reliability_is() -> str:
+    return say(
+        "The share of the spread of the abilities that is not error, from 0 to 1. With few items, it is itself unsure."
+    )
+
+
 def of_fit(fit: Columns, guessing: float, comparisons: float) -> str:
     names, losses = fit["model"], fit["cv_log_loss"]
     if np.isnan(losses).any():
@@ -156,7 +166,7 @@ def notes(result: RankingResult) -> list[str]:
         )
     if model.method == "lasso" and study.comparisons.n_raters > 1 and not model.terms.raters:
         said.append(say("The lasso needs {--raters} to take out the raters' tastes; the mixed model does not."))
-    said += cautions.notes(result)
+    said += cautions.notes(result) + scheffe_sheet.notes(result)
     if not found.converged:
         said.append(say("The fit had not quite settled when it stopped, so treat small differences with caution."))
     return said
@@ -180,6 +190,9 @@ def _on_groups(groups: Array, found: Fit) -> list[str]:
 
 def _on_one_sided(result: RankingResult, graph: ComparisonGraph) -> list[str]:
     prior = say("a weak prior (standard deviation {deviation:g})", deviation=WEAK_VARIANCE**0.5)
+    if result.study.kind == "grades":
+        unbounded = say("The grades set no limit to some of the abilities, so {prior} keeps them finite.", prior=prior)
+        return [unbounded] if result.found.weak_prior else []
     if not graph.one_sided.any():
         unbounded = say(
             "The data do not bound the home advantage or the rate of ties, so {prior} keeps them finite.", prior=prior

@@ -1,16 +1,16 @@
 """The result sheets of a ranking."""
 
-from math import log
-
 import numpy as np
 
-from xlbridge.analyses.rank import cautions, charts, findings
+from xlbridge.analyses.rank import cautions, charts, findings, pairs_sheet, raters_sheet, scheffe_sheet, segments_sheet
+from xlbridge.analyses.rank.maths import fitting
 from xlbridge.analyses.rank.maths.comparisons import FOLDS
+from xlbridge.analyses.rank.pairs_sheet import counts
 from xlbridge.analyses.rank.result import RankingResult
 from xlbridge.core.arrays import Z95, Array, Columns, text_column
 from xlbridge.core.messages import say, say_counted, sentences
 from xlbridge.report import formats
-from xlbridge.report.formats import CODE, COUNT, FIGURE, FINE, SHARE
+from xlbridge.report.formats import CODE, COUNT, FIGURE, FINE
 from xlbridge.report.frame import Topic, result_sheets, section
 from xlbridge.report.model import Block, Field, Report, Table
 from xlbridge.report.text import lines
@@ -20,11 +20,15 @@ _MOST_CONTRADICTIONS = 20
 
 
 def build(result: RankingResult) -> Report:
-    topics = [_ranking(result), _chart(result)]
+    topics = [_ranking(result), _chart(result), pairs_sheet.topic(result)]
+    if result.segmented:
+        topics.append(segments_sheet.topic(result))
+    if result.scheffe_analyses:
+        topics.append(scheffe_sheet.topic(result))
     if result.model.terms.raters:
         topics.append(_tastes(result))
     if result.study.raters:
-        topics.append(_raters(result))
+        topics.append(raters_sheet.topic(result))
     return result_sheets(say("Ranking"), "", [*topics, _model(result)], _settings(result), result.notes)
 
 
@@ -49,41 +53,47 @@ def _main_fields(result: RankingResult) -> list[Field]:
         ),
         Field(say("Lower"), ranking["low"], FIGURE, say("95% interval")),
         Field(say("Upper"), ranking["high"], FIGURE, say("95% interval")),
-        _counts(say("Wins"), ranking["wins"]),
-        _counts(say("Comparisons"), ranking["comparisons"]),
+        Field(say("Share"), ranking["share"], "0.0%"),
+        *([Field(say("Letters"), ranking["letters"])] if "letters" in ranking else []),
+        counts(say("Wins"), ranking["wins"]),
+        counts(say("Comparisons"), ranking["comparisons"]),
     ]
-
-
-def _counts(header: str, values: Array) -> Field:
-    return Field(header, values, COUNT if values.dtype.kind == "i" else f"{COUNT}.0")
 
 
 def _settings(result: RankingResult) -> dict[str, str | None]:
     settings, rows = result.settings, result.study.comparisons
-    if settings["model"] == "plain":
+    kinds = {
+        "rankings": say("Plackett-Luce"),
+        "best-worst": say("Best, then worst of the rest, by a conditional logit"),
+        "grades": say("Cumulative logit with mirrored cuts"),
+    }
+    if result.study.kind in kinds and settings["model"] == "plain":
+        method = say("{model}, by maximum likelihood", model=kinds[result.study.kind])
+    elif result.study.kind in kinds:
+        method = say("{model}, mixed, with estimated Gaussian priors", model=kinds[result.study.kind])
+    elif settings["model"] == "plain":
         method = say("Plain Bradley-Terry, by maximum likelihood")
     elif settings["model"] == "mixed":
         method = say("Mixed Bradley-Terry, with estimated Gaussian priors")
     else:
         method = say("Bradley-Terry with a lasso penalty of {penalty:.3g}", penalty=settings["penalty"])
-    if result.study.raters:
-        data = say_counted(
-            "{comparisons:,.10g} comparisons of {items:,} items by {n:,} rater",
-            "{comparisons:,.10g} comparisons of {items:,} items by {n:,} raters",
-            rows.n_raters,
-            comparisons=rows.count.sum(),
-            items=rows.n_items,
-        )
+    if result.study.kind == "rankings":
+        data = say("{answers:,.10g} rankings of {items:,} items", answers=rows.size, items=rows.n_items)
+    elif result.study.kind == "best-worst":
+        data = say("{answers:,.10g} sets from {items:,} items", answers=rows.size, items=rows.n_items)
     else:
-        data = say(
-            "{comparisons:,.10g} comparisons of {items:,} items", comparisons=rows.count.sum(), items=rows.n_items
-        )
+        data = say("{answers:,.10g} comparisons of {items:,} items", answers=rows.size, items=rows.n_items)
+    if result.study.raters:
+        data = say_counted("{answers} by {n:,} rater", "{answers} by {n:,} raters", rows.n_raters, answers=data)
+    ties = say("Davidson's model") if settings["ties"] == "davidson" else say("Half a win each")
     return {
         say("Method"): method,
         say("Data"): data,
-        say("Ties"): say("Davidson's model") if settings["ties"] == "davidson" else say("Half a win each"),
+        say("Ties"): None if rows.answers else ties,
         say("Home"): say("Advantage allowed for") if settings["home"] else None,
         say("Clustered by"): settings["cluster"],
+        say("By"): settings["by"],
+        say("Raters left out"): settings["exclude_raters"],
         say("Seed"): str(settings["seed"]),
         **result.how_read,
         say("Items"): settings["items"],
@@ -118,6 +128,9 @@ def _terms(result: RankingResult) -> dict[str, str]:
         error = say("The lasso's root mean square error, as the mixed model judges it.")
     else:
         error = say("The standard error of the ability.")
+    of_sets = say("Each pair of items that an answer puts in order counts as a comparison, and a tie as half a win.")
+    if result.study.kind == "grades":
+        scale = say("The scale is log-odds: a lead of 1 makes the odds of any grade or a better one 2.7 times as high.")
     return {
         say("Group"): say(
             "Items of different groups were never compared, even indirectly. Ranks count within a group."
@@ -128,7 +141,14 @@ def _terms(result: RankingResult) -> dict[str, str]:
         ),
         say("Ability"): sentences([ability, scale]),
         say("95% interval"): say("Where the true ability may well lie. More comparisons make it narrower."),
-        say("Wins"): say("A tie counts as half a win."),
+        say("Share"): say(
+            "How often the item would be picked from all of them, as the model has it. The shares sum to 100%."
+        ),
+        say("Letters"): say(
+            "Items that share a letter cannot be told apart, allowing for the number of pairs. That is stricter than "
+            "the possible ranks."
+        ),
+        say("Wins"): say("A tie counts as half a win.") if result.study.kind in ("pairs", "grades") else of_sets,
         say("SE"): error,
         say("Clustered SE"): say(
             "The standard error once each rater, and each group of a column such as the prompt, counts as one "
@@ -196,37 +216,6 @@ def _tastes(result: RankingResult) -> Topic:
     return Topic(say("Ranking tastes"), say("who likes what"), findings.of_tastes(result, scaled), body, terms)
 
 
-def _raters(result: RankingResult) -> Topic:
-    raters = result.columns("raters")
-    order = np.argsort(-raters["agreement"], kind="stable")
-    names, agreement = raters["rater"][order], raters["agreement"][order]
-    fields = [
-        Field(say("Rater"), names),
-        _counts(say("Comparisons"), raters["comparisons"][order]),
-        Field(say("Agreement"), agreement, SHARE, colours=formats.diverging(0, 0.5, 1), key=True),
-    ]
-    terms: dict[str, str] = {
-        say("Agreement"): say(
-            "The share of a rater's comparisons that went to the higher-ranked item, with a tie as half. "
-            "Guessing gives about 50%. A low share may mean a taste of one's own, or carelessness."
-        )
-    }
-    if raters["pattern"].any():
-        words = {
-            "": "",
-            "random": say("like guesses"),
-            "first": say("the first item"),
-            "second": say("the second item"),
-        }
-        fields.append(Field(say("Answers"), text_column([words[each] for each in raters["pattern"][order]])))
-        terms[say("Answers")] = say(
-            "Marks a rater who agrees with the others not clearly more than guessing would, or nearly always picks "
-            "one side."
-        )
-    finding = findings.of_raters(names, agreement)
-    return Topic(say("Ranking raters"), say("how far each rater agrees"), finding, [Table(fields, frozen=1)], terms)
-
-
 def _model(result: RankingResult) -> Topic:
     fit, effects = result.columns("fit"), result.columns("coefficients")
     models = [
@@ -234,7 +223,7 @@ def _model(result: RankingResult) -> Topic:
         Field(say("Log-likelihood"), fit["log_likelihood"], f"{COUNT}.0"),
         Field(say("Log loss"), fit["cv_log_loss"], FINE, key=True),
     ]
-    guessing = log(3 if result.model.terms.davidson else 2)
+    guessing = fitting.loss_of_guessing(result.study.comparisons, result.model.terms.davidson)
     terms: dict[str, str] = (
         {
             say("Model"): say(
@@ -254,6 +243,7 @@ def _model(result: RankingResult) -> Topic:
             guessing=guessing,
         ),
     }
+    terms[say("Reliability")] = findings.what_reliability_is()
     body: list[Block] = [Table(models)]
     if len(effects["term"]):
         fields = [
@@ -272,7 +262,11 @@ def _model(result: RankingResult) -> Topic:
         body += _contradictions(result.columns("contradictions"))
         terms[say("Expected wins")] = say("How many of the pair's comparisons the plain model gives to the winner.")
     finding = sentences(
-        [findings.of_fit(fit, guessing, result.study.comparisons.count.sum()), cautions.of_misfit(result)]
+        [
+            findings.of_fit(fit, guessing, result.study.comparisons.size),
+            cautions.of_misfit(result),
+            findings.of_reliability(result),
+        ]
     )
     return Topic(say("Ranking model"), say("the model behind it"), finding, body, terms)
 
@@ -282,6 +276,7 @@ def _clear_effects(result: RankingResult) -> Array:
     is_clear: Array = np.abs(effects["estimate"]) > Z95 * effects["se"]
     is_clear[effects["kind"] == "item"] = evidence.clear_features
     is_clear[effects["kind"] == "interaction"] = evidence.clear_links.ravel()
+    is_clear[effects["kind"] == "cut"] = False  # a cut is above zero by design
     if result.settings["home"]:
         is_clear[effects["kind"] == "home"] = evidence.is_home_clear
     return is_clear
@@ -292,8 +287,8 @@ def _contradictions(pairs: Columns) -> list[Block]:
     fields = [
         Field(say("Winner"), shown["winner"]),
         Field(say("Loser"), shown["loser"]),
-        _counts(say("Wins"), shown["wins"]),
-        _counts(say("Losses"), shown["losses"]),
+        counts(say("Wins"), shown["wins"]),
+        counts(say("Losses"), shown["losses"]),
         Field(say("Expected wins"), shown["expected_wins"], f"{COUNT}.0"),
     ]
     return section(say("The pairs that most clearly contradict the order"), fields)
@@ -309,6 +304,10 @@ def _effect_terms(kinds: Array, nu: float) -> dict[str, str]:
         terms[say("Interaction")] = say("How much that gain grows for each unit of the rater's trait.")
     if "home" in kinds:
         terms[say("Home")] = say("The ability gained by playing at home, or by being shown first.")
+    if "cut" in kinds:
+        terms[say("Cut")] = say(
+            "The lead at which a grade becomes as likely to be above the | as not. Those below zero mirror them."
+        )
     if "tie" in kinds:
         terms[say("Tie")] = say(
             "The log of Davidson's ν. Equal items tie {share:.0%} of the time; 0 would mean a third.",

@@ -2,32 +2,51 @@
 
 from dataclasses import replace
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
+from xlbridge.analyses.rank.declaration import EXCLUDE_RATERS
 from xlbridge.analyses.rank.evidence import Evidence
 from xlbridge.analyses.rank.input.names import Names
 from xlbridge.analyses.rank.input.study import Study
-from xlbridge.analyses.rank.maths import algebra, careless, fitting, likelihood
+from xlbridge.analyses.rank.maths import algebra, fitting, likelihood, scheffe
 from xlbridge.analyses.rank.maths.fitting import Model
+from xlbridge.analyses.rank.maths.grades import Grades
 from xlbridge.analyses.rank.maths.model import Estimates
 from xlbridge.analyses.rank.maths.ranks import ranks
+from xlbridge.analyses.rank.raters import flags
 from xlbridge.analyses.rank.screening import Screening
+from xlbridge.analyses.rank.segments import Segmented
 from xlbridge.core.arrays import Array, Columns, text_column
 from xlbridge.core.errors import InputError
 from xlbridge.core.messages import say
+from xlbridge.core.options import JOBS, SCHEDULER, Options
 from xlbridge.core.results import Result, table
 from xlbridge.core.text import quoted
 from xlbridge.tables.cells import label_key
 from xlbridge.tables.labels import Labels
 
+MOST_LETTERED = 40  # items
+
 
 class RankingResult(Result):
     """Abilities are on the log-odds scale: a gap of 1 means odds of 2.7 to 1."""
 
-    def __init__(self, study: Study, model: Model, screening: Screening, jobs: int, scheduler: str | None) -> None:
-        self.study, self.model, self._jobs, self._scheduler = study, model, jobs, scheduler
+    pairs = table("Each pair's observed and fitted chance, and a test of its difference that allows for all the pairs.")
+    raters = table("How far each rater agrees with the ranking and with themselves, and who is flagged.")
+    segments = table("With `by`: the plain ranking of each segment.")
+    differences = table(
+        "With `by`: how much higher each item stands in one segment than in another, the clearest first."
+    )
+    anova = table("For graded pairs in a balanced design: Scheffé's analysis of variance.")
+    yardstick = table("With `anova`: each pair's difference in mean preference, against the yardstick.")
+
+    def __init__(self, study: Study, model: Model, screening: Screening, options: Options) -> None:
+        self.study, self.model = study, model
+        self._jobs, self._scheduler = options.get(JOBS) or 1, options.get(SCHEDULER)
+        self.segmented = Segmented(study, screening, model.terms) if study.segments else None
         self.screening = screening
         self.found = screening.plain if model.method == "plain" else model.fit(study.comparisons)
         self.evidence = Evidence(self.found, screening)
@@ -40,6 +59,9 @@ class RankingResult(Result):
             "cluster": ", ".join(column.heading for column in screening.clusters) or None,
             **({"tie_nu": self.found.nu} if model.terms.davidson else {}),
             **({"penalty": self.found.penalty} if model.method == "lasso" else {}),
+            "by": study.segments.title if study.segments else None,
+            "exclude_raters": ", ".join(options.get(EXCLUDE_RATERS) or ()) or None,
+            **{name: study.table.fact(name) for name in ("high", "unranked") if study.table.fact(name)},
             "seed": model.seed,
             "range": study.reading.place,
             **{name: study.reading.place_of(name) for name in ("items", "raters")},
@@ -49,13 +71,15 @@ class RankingResult(Result):
 
     @property
     def table_names(self) -> tuple[str, ...]:
-        return ("ranking", "coefficients", "raters", "fit", "contradictions")
+        names = ["ranking", "coefficients", "raters", "fit", "contradictions", "pairs"]
+        names += ["segments", "differences"] if self.segmented else []
+        return (*names, "anova", "yardstick") if self.scheffe_analyses else tuple(names)
 
     def predict(self, item_a: Any, item_b: Any, rater: Any = None, home: bool = False) -> Any:
         """The chance that `item_a` is preferred to `item_b`, by the average rater or by a given one.
 
         Names give a float, and sequences of names an array. With `home`, `item_a` has the home advantage.
-        Under Davidson's model, what the chances of the two items leave is that of a tie.
+        Under Davidson's model, or with grades, what the chances of the two items leave is that of a tie.
         """
         a, b = (_numbers(each, self.study.items, "item") for each in (item_a, item_b))
         who = None if rater is None else _numbers(rater, self.study.raters, "rater")
@@ -75,35 +99,22 @@ class RankingResult(Result):
                     second=second,
                 )
             )
-        chance = likelihood.chances(self.found.log_odds(a, b, who, np.array(float(home))), self.found.nu)[0]
+        eta, answers = self.found.log_odds(a, b, who, np.array(float(home))), self.study.comparisons.answers
+        if isinstance(answers, Grades):
+            chance = answers.chances(np.asarray(eta), self.found.estimates.cuts) @ (answers.levels > 0)
+        else:
+            chance = likelihood.chances(eta, self.found.nu)[0]
         return chance if chance.ndim else float(chance)
-
-    @cached_property
-    def order(self) -> Array:
-        """The items as the ranking lists them."""
-        return np.lexsort((self.evidence.rank, self.found.groups))
 
     @table
     def ranking(self) -> Columns:
         """Each item's ability with its 95% interval, best first within each group. A tie is half a win."""
-        rows, found, covariates = self.study.comparisons.pooled, self.found, self.model.terms.items
+        found, covariates = self.found, self.model.terms.items
         ability, se, groups = found.estimates.ability, self.errors.ability, found.groups
-        margin, (rank_low, rank_high) = self.evidence.margins, self.evidence.possible_ranks
         explained = covariates.centred @ found.estimates.beta if covariates else 0
-        columns = {
-            "rank": self.evidence.rank,
-            "item": text_column(self.study.items.names),
-            "ability": ability,
-            "intrinsic": algebra.centred(ability - explained, groups),
-            "se": se,
-            "low": ability - margin,
-            "high": ability + margin,
-            "rank_low": rank_low,
-            "rank_high": rank_high,
-            "wins": _whole_if_so(rows.by_item(*(rows.outcomes[:2] + rows.outcomes[2] / 2))),
-            "comparisons": _whole_if_so(rows.by_item(rows.count, rows.count)),
-            "group": groups + 1,
-        }
+        common = standing(self.study, self.evidence)
+        columns = {name: common[name] for name in ("rank", "item", "ability")}
+        columns |= {"intrinsic": algebra.centred(ability - explained, groups), **common}
         if self.study.raters and self.model.method == "plain":
             by_rater = self.evidence.by_rater
             columns["se_rater"] = by_rater.usual_errors[: len(se)] if by_rater else np.full(len(se), np.nan)
@@ -111,7 +122,11 @@ class RankingResult(Result):
             columns["plain_rank"] = ranks(self.screening.plain.estimates.ability, groups)
         if clustered := self.evidence.clustered:
             columns["se_cluster"] = np.max([spread.errors[: len(se)] for spread in clustered], axis=0)
-        return {name: values[self.order] for name, values in columns.items()}
+        columns["share"] = self.evidence.shares
+        ranking = {name: values[self.evidence.order] for name, values in columns.items()}
+        if len(se) <= MOST_LETTERED:
+            ranking["letters"] = text_column(self.evidence.tests.letters)
+        return ranking
 
     @table
     def coefficients(self) -> Columns:
@@ -127,6 +142,9 @@ class RankingResult(Result):
             parts.append(("home", ["home"], estimates.home, errors.home))
         if terms.davidson:
             parts.append(("tie", ["log_nu"], estimates.log_nu, errors.log_nu))
+        if isinstance(answers := self.study.comparisons.answers, Grades):
+            names = [f"{below:g} | {above:g}" for below, above in pairwise(answers.sizes)]
+            parts.append(("cut", names, estimates.cuts, errors.cuts))
         return {
             "kind": text_column([kind for kind, names, _, _ in parts for _ in names]),
             "term": text_column([name for _, names, _, _ in parts for name in names]),
@@ -139,19 +157,24 @@ class RankingResult(Result):
         """What the raters' tastes are about."""
         return self.model.terms.items.terms if self.model.terms.items else self.study.items.names
 
-    @table
-    def raters(self) -> Columns:
-        """The share of each rater's comparisons that went to the higher-ranked item. A tie counts as half."""
-        rows, names = self.study.comparisons, self.study.raters.names if self.study.raters else []
-        rank = self.evidence.rank
-        counts = np.bincount(rows.rater, rows.count)
-        agreement = (1 + np.bincount(rows.rater, rows.lead * np.sign(rank[rows.b] - rank[rows.a])) / counts) / 2
-        return {
-            "rater": text_column(names),
-            "comparisons": _whole_if_so(counts)[: len(names)],
-            "agreement": agreement[: len(names)],
-            "pattern": self._patterns()[: len(names)],
-        }
+    @cached_property
+    def flags(self) -> list[str | None]:
+        """Why each rater is flagged, or None."""
+        return flags(self.study, self.screening)
+
+    @property
+    def reliability(self) -> float:
+        """The scale separation reliability: the share of the variance of the abilities that is not error."""
+        return self.evidence.reliability
+
+    @cached_property
+    def scheffe_analyses(self) -> list[tuple[str | None, list[str], scheffe.Analysis]]:
+        """With its segment and its items, each that the grades allow."""
+        if self.study.kind != "grades":
+            return []
+        studies = [(part.name, part.study) for part in self.segmented.parts] if self.segmented else [(None, self.study)]
+        found = ((name, study.items.names, scheffe.analyse(study.comparisons)) for name, study in studies)
+        return [(name, items, analysis) for name, items, analysis in found if analysis]
 
     @table
     def fit(self) -> Columns:
@@ -168,6 +191,7 @@ class RankingResult(Result):
             "log_likelihood": np.array([fitting.log_likelihood(found, rows) for found in fits]),
             "cv_log_loss": fitting.log_losses(settled, rows, self.model.seed, self._jobs, self._scheduler),
             "misfit_p": np.append(np.full(len(models) - 1, np.nan), self.evidence.pairs.chance),
+            "reliability": np.append(self.reliability, np.full(len(models) - 1, np.nan)),
         }
 
     @table
@@ -184,31 +208,40 @@ class RankingResult(Result):
             "loser": names[losers],
             "winner_rank": self.evidence.rank[winners],
             "loser_rank": self.evidence.rank[losers],
-            "wins": _whole_if_so(wins.round(9)),
-            "losses": _whole_if_so((pairs.count[at] - wins).round(9)),
+            "wins": whole_if_so(wins.round(9)),
+            "losses": whole_if_so((pairs.count[at] - wins).round(9)),
             "expected_wins": expected,
         }
 
-    def _patterns(self) -> Array:
-        """'first' or 'second' for a rater who keeps to that side, 'random' for one who seems to guess, or else ''."""
-        rows, plain = self.study.comparisons, self.screening.plain
-        patterns = np.full(rows.n_raters, "", object)
-        if rows.n_raters > 2:
-            patterns[careless.guessing(rows, plain)] = "random"
-            if self.study.table.fact("layout") == "choices" and rows.lead.min() < 0 < rows.lead.max():
-                sides = careless.one_sided(rows, plain)
-                patterns[sides > 0], patterns[sides < 0] = "first", "second"
-        return patterns
+
+def standing(study: Study, evidence: Evidence) -> Columns:
+    """The columns that the whole study and each segment have, in the items' own order."""
+    rows, found, margin = study.comparisons.pooled, evidence.found, evidence.margins
+    ability, (rank_low, rank_high) = found.estimates.ability, evidence.possible_ranks
+    assert found.errors
+    return {
+        "rank": evidence.rank,
+        "item": text_column(study.items.names),
+        "ability": ability,
+        "se": found.errors.ability,
+        "low": ability - margin,
+        "high": ability + margin,
+        "rank_low": rank_low,
+        "rank_high": rank_high,
+        "wins": whole_if_so(rows.by_item(*(rows.outcomes[:2] + rows.outcomes[2] / 2))),
+        "comparisons": whole_if_so(rows.by_item(rows.count, rows.count)),
+        "group": found.groups + 1,
+    }
 
 
-def _whole_if_so(counts: Array) -> Array:
+def whole_if_so(counts: Array) -> Array:
     return counts.astype(np.int64) if (counts == np.rint(counts)).all() else counts
 
 
 def _numbers(given: Any, known: Names | None, what: str) -> Array:
     """The number of a name, or of each of several."""
     names = np.asarray(given, object)
-    labels, places = Labels.of(names.ravel().tolist()), known.places if known else {}
+    labels, places = Labels.of(names.ravel().tolist()), known.places_of_ids | known.places if known else {}
     for name in labels.names:
         if label_key(name) not in places:
             if what == "item":

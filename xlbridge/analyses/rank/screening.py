@@ -35,13 +35,13 @@ class Screening:
         return [*_raters(self.rows), *self.clusters.values()]
 
 
-def screen(study: Study, plain: Model, cluster: str | None, may_add_home: bool) -> Screening:
+def screen(study: Study, plain: Model, are_clusters_known: bool, may_add_home: bool) -> Screening:
     rows, candidates = study.comparisons, study.groupings
     found, is_stated = plain.fit(rows), study.table.find("home_a") is not None
     grounds = unused.grounds(study) if rows.home is None else None
 
     def screened(used: Comparisons, fit: Fit) -> Screening:
-        clusters, suspects = (candidates, {}) if cluster else _differing(used, fit, candidates)
+        clusters, suspects = (candidates, {}) if are_clusters_known else _differing(used, fit, candidates)
         return Screening(used, fit, clusters, suspects, None)
 
     def effect(groupings: list[Array]) -> PositionEffect | None:

@@ -1,6 +1,7 @@
-"""Tables of paired comparisons: which column is which, and what its words mean."""
+"""Tables of paired comparisons: which column is which, and what its words mean. `preferences` has the other forms."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
@@ -10,10 +11,10 @@ from xlbridge.core.messages import Setting, say
 from xlbridge.core.text import listed, quoted
 from xlbridge.tables.cells import EMPTY, NUMBER, label, label_key
 from xlbridge.tables.column import Column
-from xlbridge.tables.detect import matrix, outcomes, rows, words
+from xlbridge.tables.detect import grades, item_names, matrix, outcomes, preferences, questions, rows, words
 from xlbridge.tables.detect.columns import are_serial, typed
 from xlbridge.tables.names import fold, words_of
-from xlbridge.tables.reading import Entry
+from xlbridge.tables.reading import DATA, Entry
 from xlbridge.tables.schema import Clues, Schema
 from xlbridge.tables.table import Table
 
@@ -27,6 +28,8 @@ LAYOUTS = [
     ("choices", ("item_a", "item_b", "loser"), ("ties", "count")),
     ("winners and losers", ("winner", "loser"), ("ties", "result", "count")),
     ("scores", ("item_a", "item_b", "score_a", "score_b"), ("count",)),
+    ("graded", ("item_a", "item_b", "grade"), ("count",)),
+    ("counts of grades", ("item_a", "item_b", "grade_count"), ()),
 ]
 _BY_HEADER = say("its header says so")
 _ROWS_SEEN = 1000
@@ -35,15 +38,26 @@ _ROWS_SEEN = 1000
 def fits(table: Table, schema: Schema, clues: Clues) -> bool:
     across = {label_key(column.name) for column in table.columns[1:]}  # only a matrix's first rows are seen
     mirrored = across.intersection(map(label_key, table.columns[0].cells.texts())) - {""}
-    return len(mirrored) >= 2 or _layout(_with_roles(table)) is not None
+    return len(mirrored) >= 2 or _layout(_with_roles(table)) is not None or preferences.fits(typed(table), clues)
 
 
 def assign(table: Table, schema: Schema, clues: Clues) -> Table:
     table = typed(rows.without_totals(table, {label_key(column.name) for column in table.columns}))
+    table = questions.with_by(table, clues)
+    table = _assign(table, schema, clues)
+    questions.refuse_idle_options(table, clues)
+    return table
+
+
+def _assign(table: Table, schema: Schema, clues: Clues) -> Table:
     stated = table.with_role(*schema.roles)
     if stated in ([], table.with_role("winner", "loser")[:1]) and (square := matrix.as_matrix(table)):
         return square
-    found = table.by_roles(_with_roles, {"rater", *(role for _, needed, _ in LAYOUTS for role in needed)})
+    found = _with_roles(replace(table, roles={at: role for at, role in table.roles.items() if role.value != DATA}))
+    if _may_be_no_pairs(found) and (other := preferences.read(table, clues)):
+        return other
+    if table.data:
+        found = table.by_roles(_with_roles, {"rater", *(role for _, needed, _ in LAYOUTS for role in needed)})
     if _layout(found) is None:
         found = _without_headers(table, found)
     name, needed, optional = _layout(found) or LAYOUTS[0]
@@ -63,7 +77,21 @@ def assign(table: Table, schema: Schema, clues: Clues) -> Table:
         elif role not in used or not _holds_its_role(found, column):
             found = found.with_entry(column, Entry("left out", say("no part of a comparison")))
     reason = say("the table has the columns {roles}", roles=listed(needed))
-    return outcomes.read(found.stating(layout=Entry(name, reason)))
+    found = item_names.with_names(found.stating(layout=Entry(name, reason)))
+    return outcomes.read(grades.read(found, clues) if name in grades.LAYOUTS else found)
+
+
+def _may_be_no_pairs(table: Table) -> bool:
+    """'Item 1' and 'Item 2' may go on with 'Item 3', and numbers beside 'A vs C' and 'B vs C' are no grades of them."""
+    layout, second = _layout(table), table.find("item_b")
+    if layout is None:
+        return True
+    if any(map(table.is_given, table.with_role(*layout[1]))):
+        return False
+    third = [
+        {"2": "3", "b": "c", "second": "third"}.get(word, word) for word in words_of(second.name if second else "")
+    ]
+    return layout[0] == "graded" or (bool(third) and any(words_of(column.name) == third for column in table.free))
 
 
 def _layout(table: Table) -> tuple[str, tuple[str, ...], tuple[str, ...]] | None:
@@ -95,7 +123,8 @@ def _with_roles(table: Table) -> Table:
         take(_by_their_items(table), say("it holds the same items as the other column"))
     elif _layout(table) is None:
         take((column, _flag_of(side, rest)) for column in table.free for side, rest in _sided(column))
-    return table
+    table = item_names.with_the_winners_kind(table)
+    return grades.with_roles(table) if table.find("item_b") and (table.find("winner") or not _layout(table)) else table
 
 
 def _flag_of(side: str, rest: list[str]) -> str | None:
@@ -178,7 +207,7 @@ def _without_headers(table: Table, found: Table) -> Table:
             table = table.assign([column], role, say("its place, in a table with no headers"))
         return table.noting(say("The table has no headers, so its columns were read as {roles}.", roles=listed(roles)))
     _, needed, _ = max(
-        LAYOUTS[1:2] + LAYOUTS[6:] + LAYOUTS[:1],
+        LAYOUTS[1:2] + LAYOUTS[6:8] + LAYOUTS[:1],
         key=lambda each: sum(bool(found.find(role)) for role in each[1]) / len(each[1]),
     )
     missing = [role for role in needed if not found.find(role)]
@@ -192,6 +221,7 @@ def _without_headers(table: Table, found: Table) -> Table:
         ),
         say("head them 'winner' and 'loser', or 'item_a' and 'item_b' beside 'winner' or beside 'wins_a' and 'wins_b'"),
         say("give a square matrix"),
+        say("choose the columns of a ranking question with {--use}"),
         say("name them as in {setting}", setting=Setting("column", ",".join(f"{role}=HEADER" for role in missing))),
     )
 

@@ -13,29 +13,41 @@ from xlbridge.tables import column_types, dates
 from xlbridge.tables.categories import categorise, value_key
 from xlbridge.tables.cells import label_key
 from xlbridge.tables.column import Column
+from xlbridge.tables.detect import item_names
 from xlbridge.tables.names import loose_key
 from xlbridge.tables.schema import Clues, Schema
+from xlbridge.tables.table import Table
 from xlbridge.tables.units import unit_of, without_unit
 
 MOST_LEVELS = 200
 
 
-def read(reader: Reader, option: Option[object], named: Names, notes: list[str]) -> Covariates | None:
-    """The covariates in the table of items or of raters, or None if there is none or none varies."""
+def read(
+    reader: Reader, option: Option[object], named: Names, notes: list[str]
+) -> tuple[Covariates | None, Names, Table | None]:
+    """The covariates in the table of items or of raters, or None if there is none or none varies.
+
+    Also the names, which that table may give for ids, and the table.
+    """
+    if option.name not in reader.options.tables:
+        return None, named, None
     role = option.name.removesuffix("s")
-    table = reader.second(option, Schema("cases", say("covariates"), (role,), "covariate"), Clues(names=named.places))
-    if table is None:
-        return None
-    names = table.row_names(role, named.places)
+    is_by_id = named.ids and not reader.names_in(option).issuperset(named.places)
+    places = named.places_of_ids if is_by_id else named.places
+    table = reader.second(option, Schema("cases", say("covariates"), (role,), "covariate"), Clues(names=places))
+    assert table
+    names = table.row_names(role, places)
     rows = {label_key(name): row for row, name in enumerate(names)}
-    if lacking := [at for name, at in named.places.items() if name not in rows]:
+    if lacking := [at for name, at in places.items() if name not in rows]:
         problem = say_later("{cell} holds {value}, which has no row in the table of {table}", table=option.name)
         raise named.error(lacking, problem, say("add one"), say("spell it alike in both tables"))
-    if spare := [quoted(text) for text in names if label_key(text) not in named.places]:
+    if spare := [quoted(text) for text in names if label_key(text) not in places]:
         notes.append(
             say("In the table of {table}, but in no comparison: {names}.", table=option.name, names=listed(spare))
         )
-    order = np.array([rows[name] for name in named.places])
+    order = np.array([rows[name] for name in places])
+    if role == "item" and not named.ids and (column := item_names.beside_ids(table)):
+        named, table = named.called(column.keep(order).cells.texts()), table.with_entry(column, item_names.NAME)
     parts = {
         column: _terms(name if column.name else column.heading, column.keep(order), table.types[column.position])
         for name, column in table.named().items()
@@ -44,9 +56,9 @@ def read(reader: Reader, option: Option[object], named: Names, notes: list[str])
     reader.amend(table.dropping([column for column, terms in parts.items() if not terms], say("the same for all")))
     terms = [(source, *term) for source, each in enumerate(parts.values()) for term in each.items()]
     if not terms:
-        return None
+        return None, named, table
     sources, titles, values = zip(*terms, strict=True)
-    return Covariates(np.stack(values, axis=1), list(titles), np.array(sources))
+    return Covariates(np.stack(values, axis=1), list(titles), np.array(sources)), named, table
 
 
 def _terms(name: str, column: Column, kind: str) -> dict[str, Array]:

@@ -1,9 +1,11 @@
 """Comparisons with a row each, or a row for each pair."""
 
 import re
+from collections.abc import Sequence
 
 import numpy as np
 
+from xlbridge.analyses.rank.input.entries import raters_of
 from xlbridge.analyses.rank.input.names import Names
 from xlbridge.analyses.rank.maths.comparisons import Comparisons
 from xlbridge.core.arrays import Array, first
@@ -15,11 +17,10 @@ from xlbridge.tables.table import Table
 
 MOST_COUNT = 10**9
 _MAYBE_THOUSANDS = re.compile(r"[1-9]\d{0,2}\.\d{3}")
-_SIDES = np.array([[1], [-1], [0]])  # the first item, the second, or neither
+SIDES = np.array([[1], [-1], [0]])  # the first item, the second, or neither
 
 
-def read_rows(table: Table, home: bool, notes: list[str]) -> tuple[Comparisons, Names, Names | None]:
-    roles = ("winner", "loser") if table.fact("layout") == "winners and losers" else ("item_a", "item_b")
+def items_of(table: Table, roles: tuple[str, str]) -> Names:
     items = Names.of([table.with_role(role)[0] for role in roles])
     a, b = items.codes
     items.columns[1].refuse(
@@ -29,25 +30,35 @@ def read_rows(table: Table, home: bool, notes: list[str]) -> tuple[Comparisons, 
         raise items.error(
             dashes, say_later("{cell} holds {value}, which names no item"), say("write the item"), say("delete the row")
         )
-    raters = Names.of(table.with_role("rater")) if table.find("rater") else None
-    results = _outcomes(table, items)
-    for column in table.with_role("count", "weight"):  # beside an outcome, an empty cell may mean once as well as never
-        times = counts(column)
-        problem = say_later("{cell} does not say how often its row counts")
+    return items
+
+
+def times_of(table: Table, has_outcome: Array, notes: list[str]) -> Array:
+    """How often each row counts. Beside an outcome, an empty cell may mean once as well as never."""
+    times = np.ones(len(table.rows))
+    for column in table.with_role("count", "weight"):
+        times *= counts(column)
         column.refuse(
-            np.isnan(column.cells.numbers) & results.any(axis=0),
-            problem,
+            np.isnan(column.cells.numbers) & has_outcome,
+            say_later("{cell} does not say how often its row counts"),
             say("write 1 for once"),
             say("write 0 to leave the row out"),
         )
-        results = results * times
         notes.append(say("Each row counts as often as its {title} says.", title=column.title))
+    return times
+
+
+def read_rows(table: Table, home: bool, notes: list[str]) -> tuple[Comparisons, Names, Names | None]:
+    items = items_of(
+        table, ("winner", "loser") if table.fact("layout") == "winners and losers" else ("item_a", "item_b")
+    )
+    (a, b), (raters, who) = items.codes, raters_of(table)
+    results = _outcomes(table, items)
+    if table.with_role("count", "weight"):
+        results = results * times_of(table, results.any(axis=0), notes)
     if table.fact("layout") == "scores":
         notes.append(say("The higher score wins, by whatever margin, and equal scores tie."))
-    who, grounds = (
-        raters.codes[0] if raters else np.zeros(len(a), np.intp),
-        read_grounds(table, items) if home else None,
-    )
+    grounds = read_grounds(table, items) if home else None
     return Comparisons(a, b, results, who, grounds, len(items.names), len(raters.names) if raters else 1), items, raters
 
 
@@ -119,13 +130,13 @@ def _outcomes(table: Table, items: Names) -> Array:
         sides = np.select([one > other, one < other, one == other], [1, -1, 0], np.nan)
     elif layout == "choices":
         column = table.with_role("winner", "loser", "a_won", "b_won", "position")[0]
-        sides = _sides(column, items, say("write one of the two, or tie"))
+        sides = sides_of(column, items, say("write one of the two, or tie"))
         sides = -sides if table.role(column) == "loser" else sides
     else:
         sides = np.ones(size)
     for column in table.with_role("result", "ties"):
         sides = np.where(_flags(column), 0, sides)
-    return np.asarray(sides == _SIDES, float)
+    return np.asarray(sides == SIDES, float)
 
 
 def _flags(column: Column) -> Array:
@@ -135,7 +146,7 @@ def _flags(column: Column) -> Array:
     return np.asarray(column.cells.numbers == 1)
 
 
-def _sides(column: Column, items: Names, remedy: str) -> Array:
+def sides_of(column: Column, items: Names, remedy: str, pair: Sequence[Array] = ()) -> Array:
     """Which of its row's items each cell points to, by name or by a word that was read as a side. NaN is no answer."""
     column.refuse_error_cells()
     codes, values = column.factorised
@@ -143,7 +154,7 @@ def _sides(column: Column, items: Names, remedy: str) -> Array:
     named = np.array(
         [-1 if name in column.answers or (place := items.find(name)) is None else place for name in names], int
     )[codes]
-    a, b = items.codes
+    a, b = pair or items.codes
     by_word = np.where(np.array([name in column.answers for name in names], bool)[codes], column.cells.numbers, np.nan)
     is_filled = column.cells.kinds > 0
     sides: Array = np.where(is_filled & (named == a), 1, np.where(is_filled & (named == b), -1, by_word))
@@ -161,7 +172,7 @@ def read_grounds(table: Table, items: Names) -> Array:
     """1 where the first item is at home, -1 where the second is, and 0 on neutral ground."""
     if column := table.find("home_a"):
         remedy = say("write the one that was at home, or 1 for the first, -1 for the second and 0 for neither")
-        grounds = np.nan_to_num(_sides(column, items, remedy)).astype(np.intp)
+        grounds = np.nan_to_num(sides_of(column, items, remedy)).astype(np.intp)
     elif table.fact("layout") == "winners and losers":
         raise table.origin.error(
             say("winners and losers do not say who was at home"),

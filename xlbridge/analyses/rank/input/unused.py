@@ -26,10 +26,10 @@ CLUSTER = "cluster"
 
 def grounds(study: Study) -> Array | None:
     """Who was at home, or else listed first, if the table says."""
-    if study.table.fact("layout") == "matrix":
+    if not study.has_sides and not study.table.find("home_a"):
         return None
     try:
-        return np.asarray(read_grounds(study.table, study.items)[study.kept])
+        return np.asarray(read_grounds(study.table, study.items)[study.lines])
     except InputError:  # nobody asked for a home advantage, so a table that cannot give one is not at fault
         return None
 
@@ -38,9 +38,9 @@ def _groupings(study: Study, named: str | None) -> dict[Column, Array]:
     """Each comparison's group by the column that is `named`, or else by each unused column in which values repeat."""
     table = study.table
     if named is None:
-        unused = [] if table.fact("layout") == "matrix" else table.with_role(LEFT_OUT)
-        found = {column: _codes(study, column) for column in unused if not table.is_given(column)}
-        singles = study.comparisons.count.max() <= 1
+        unused = [column for column in table.with_role(LEFT_OUT) if not table.is_given(column)] + table.with_role("by")
+        found = {column: _codes(study, column) for column in unused if study.lines is not None}
+        singles = bool(found) and study.comparisons.count.max() <= 1
         return {column: codes for column, codes in found.items() if 0 < codes.max() < len(codes) - singles}
     if named.strip().lower() == "none":
         return {}
@@ -51,7 +51,7 @@ def _groupings(study: Study, named: str | None) -> dict[Column, Array]:
         say("name a column such as the prompt or the date"),
         say("give {setting}", setting=Setting(CLUSTER, "none")),
     )
-    if table.role(column) != LEFT_OUT:
+    if table.role(column) not in (LEFT_OUT, "by", "set") or study.lines is None:
         problem = say("the column {title} is part of the comparisons, so it cannot group them", title=column.title)
         raise table.origin.error(problem, *remedies)
     column.refuse_error_cells()
@@ -76,7 +76,7 @@ def _codes(study: Study, column: Column) -> Array:
         codes = np.cumsum(~is_empty)
     else:
         codes = np.where(is_empty, codes.max() + 1 + np.arange(len(codes)), codes)
-    return numbered(codes[study.kept])[1].astype(np.intp)
+    return numbered(codes[study.lines])[1].astype(np.intp)
 
 
 def with_groupings(reader: Reader, study: Study) -> Study:
@@ -104,7 +104,7 @@ def _amended(reader: Reader, study: Study, clusters: list[Column], entry: Entry)
 
     table, outdated = study.table, described(study.table)[1]
     for column in clusters:
-        table = table.with_entry(column, entry)
+        table = table.with_entry(column, entry) if table.role(column) == LEFT_OUT else table
     notes = described(table)[1] + [note for note in study.notes if note not in outdated]
     shown, pending = table, Entry(LEFT_OUT, say("no part of a comparison, but a cluster if its groups differ"))
     for column in study.groupings:

@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
+from xlbridge.analyses.rank.maths.answers import Answers
 from xlbridge.core.arrays import Array
 
 FOLDS = 5
@@ -18,6 +19,8 @@ class Comparisons:
 
     `outcomes` has three lines: the wins of a, the wins of b, and the ties.
     `home` is 1 where a has the advantage, -1 where b has, and 0 on neutral ground; None leaves it out of the model.
+    If the rows are the pairs within rankings, best-worst sets or grades, their likelihood is that of `answers`.
+    Rows that are merged or pooled keep only who won.
     """
 
     a: Array
@@ -27,6 +30,7 @@ class Comparisons:
     home: Array | None
     n_items: int
     n_raters: int
+    answers: Answers | None = None
 
     def __len__(self) -> int:
         return len(self.a)
@@ -43,6 +47,27 @@ class Comparisons:
     @cached_property
     def n_ties(self) -> float:
         return float(self.outcomes[2].sum())
+
+    @property
+    def size(self) -> float:
+        """How many comparisons, rankings or sets were given."""
+        return self.answers.size if self.answers else float(self.count.sum())
+
+    def take(self, kept: Array) -> Self:
+        """The marked rows."""
+        home, answers = None if self.home is None else self.home[kept], self.answers and self.answers.take(kept)
+        a, b, outcomes, rater = self.a[kept], self.b[kept], self.outcomes[:, kept], self.rater[kept]
+        return replace(self, a=a, b=b, outcomes=outcomes, rater=rater, home=home, answers=answers)
+
+    def renumbered(self) -> tuple[Self, Array, Array]:
+        """Without the items and raters that are in no row. Also which of each are left."""
+        items, raters = np.zeros(self.n_items, bool), np.zeros(self.n_raters, bool)
+        items[self.a] = items[self.b] = raters[self.rater] = True
+        if items.all() and raters.all():
+            return self, items, raters
+        numbers, rater = items.cumsum() - 1, (raters.cumsum() - 1)[self.rater]
+        rows = replace(self, a=numbers[self.a], b=numbers[self.b], rater=rater)
+        return replace(rows, n_items=int(items.sum()), n_raters=int(raters.sum())), items, raters
 
     def by_item(self, of_a: Array, of_b: Array) -> Array:
         """Each item's total, over the rows in which it is a and those in which it is b."""
@@ -100,10 +125,12 @@ class Comparisons:
         rest = key // self.n_items
         rater = rest // self.n_items
         a, b = rest - rater * self.n_items, key - rest * self.n_items
-        return replace(self, a=a, b=b, outcomes=outcomes, rater=rater, home=home)
+        return replace(self, a=a, b=b, outcomes=outcomes, rater=rater, home=home, answers=None)
 
     def folds(self, seed: int) -> list[tuple[Self, Self]]:
         """Training and test parts. Single comparisons are dealt out, so a row of counts is spread over the folds."""
+        if self.answers:
+            return self._folds_of_answers(self.answers, seed)
         random, rows = np.random.default_rng(seed), self.merged
         filled = np.flatnonzero(rows.outcomes)
         counts = rows.outcomes.ravel()[filled]
@@ -117,6 +144,17 @@ class Comparisons:
             held_out.ravel()[filled] = share
             parts.append((rows.with_outcomes(rows.outcomes - held_out), rows.with_outcomes(held_out)))
         return [(training, test) for training, test in parts if len(training) and len(test)]
+
+    def _folds_of_answers(self, answers: Answers, seed: int) -> list[tuple[Self, Self]]:
+        """Each answer is dealt whole, from an order that is not the table's."""
+        sums = np.bincount(answers.units, np.sin(self.a + 1.0) * self.lead + np.cos(self.b + 1.0) * self.count).round(9)
+        raters, folds = np.zeros((2, len(sums)), np.intp)
+        raters[answers.units] = self.rater
+        folds[np.lexsort((sums, raters))] = np.random.default_rng(seed).permutation(len(sums)) % FOLDS
+        held_out = [folds[answers.units] == fold for fold in range(min(FOLDS, len(sums)))]
+        parts = [(self.take(~is_held), self.take(is_held)) for is_held in held_out if not is_held.all()]
+        cuts = len(answers.first_cuts)  # a grade that the training part lacks cannot be predicted
+        return [each for each in parts if each[0].answers and len(each[0].answers.first_cuts) == cuts]
 
 
 def numbered(keys: Array) -> tuple[Array, Array]:

@@ -30,7 +30,7 @@ class Account:
     doubt: Array | None = None
     strict: Array | None = None
 
-    def deviates(self, strip: slice) -> Array:
+    def deviates(self, strip: slice | Array) -> Array:
         """The lead of each of these items over every item, as a normal deviate."""
         size, freedom = len(self.ability), self.spread.freedom
         variances = self.spread.of_differences(strip, size)
@@ -43,6 +43,15 @@ class Account:
         if self.strict is not None:
             t[self.strict[strip, None] & self.strict & (np.abs(t) <= _STRICTLY_CLEAR)] = 0
         return t
+
+
+def least_deviates(accounts: Sequence[Account], strip: slice | Array) -> Array:
+    """The lead of each of these items over every item, as far as every account bears it out."""
+    z = accounts[0].deviates(strip)
+    for account in accounts[1:]:
+        second = account.deviates(strip)
+        z = np.clip(z, np.minimum(second, 0), np.maximum(second, 0))
+    return z
 
 
 def possible_ranks(
@@ -61,10 +70,7 @@ def possible_ranks(
     one, other = np.concatenate(disputed), np.concatenate(disputed[::-1])
     above, below = _counts_around(rank, groups)
     for strip in algebra.strips(size, _STRIP):
-        z = accounts[0].deviates(strip)
-        for account in accounts[1:]:
-            second = account.deviates(strip)
-            z = np.clip(z, np.minimum(second, 0), np.maximum(second, 0))
+        z = least_deviates(accounts, strip)
         if groups.any():
             z[groups[strip, None] != groups] = 0
         here = (one >= strip.start) & (one < strip.stop)

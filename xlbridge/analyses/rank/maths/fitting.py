@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from xlbridge.analyses.rank.maths import lasso, likelihood, mixed, plain
+from xlbridge.analyses.rank.maths import lasso, likelihood, mixed, newton, plain
 from xlbridge.analyses.rank.maths.comparisons import Comparisons
 from xlbridge.analyses.rank.maths.graph import ComparisonGraph
 from xlbridge.analyses.rank.maths.model import Estimates, Fit, ModelTerms
@@ -15,6 +15,7 @@ from xlbridge.core.errors import InputError
 from xlbridge.core.messages import Setting, say
 
 MOST_ITEMS = 15_000
+MOST_ITEMS_OF_ANSWERS = 5_000
 MOST_PARAMETERS = 6_000
 MOST_NUMBERS = 50_000_000
 _MOST_ON_ONE_THREAD = 1_500  # below this many parameters, threads cost more than they save
@@ -52,6 +53,8 @@ class Model:
     def fit(self, rows: Comparisons, rough: bool = False) -> Fit:
         """A `rough` fit is only to be scored: it may lack standard errors, and has fewer digits."""
         with executor.one_thread(self._parameters(rows.n_items, rows.n_raters) < _MOST_ON_ONE_THREAD):
+            if self.method == "plain" and rows.answers:
+                return newton.fit(rows)
             if self.method == "plain":
                 return plain.fit(rows, self.terms.davidson, errors=not rough)
             groups = self._groups(rows)
@@ -89,8 +92,8 @@ class Model:
 
     def check_size(self, rows: Comparisons) -> None:
         n_items, n_raters = rows.n_items, rows.n_raters
-        if n_items > MOST_ITEMS:
-            problem = say("there are {n:,} items, which is over the limit of {limit:,}", n=n_items, limit=MOST_ITEMS)
+        if n_items > (limit := MOST_ITEMS_OF_ANSWERS if rows.answers else MOST_ITEMS):
+            problem = say("there are {n:,} items, which is over the limit of {limit:,}", n=n_items, limit=limit)
             raise InputError(problem, say("rank fewer"))
         if self.method == "plain":
             return
@@ -109,7 +112,7 @@ class Model:
             )
             raise InputError(problem, *remedies)
         by_rater = max(max(n_items, features) * features, sets**2)
-        if (numbers := max(len(rows.merged) * features, n_raters * by_rater)) > MOST_NUMBERS:
+        if (numbers := max(len(rows if rows.answers else rows.merged) * features, n_raters * by_rater)) > MOST_NUMBERS:
             problem = say(
                 "the {model} model would need tables of {n:,} numbers, which is over the limit of {limit:,}",
                 model=self.method,
@@ -129,21 +132,32 @@ def _errors_around(found: Fit, posterior: Fit) -> Estimates:
 
 
 def log_likelihood(found: Fit, rows: Comparisons) -> float:
+    if rows.answers:
+        return float(rows.answers.log_likelihoods(found.eta(rows), found.estimates.cuts).sum())
     rows = rows.pooled if found.slopes is None else rows.merged
     return likelihood.log_likelihood(rows, found.eta(rows), found.nu)
 
 
+def loss_of_guessing(rows: Comparisons, davidson: bool) -> float:
+    """The log loss if all items are taken to be equal."""
+    if rows.answers:
+        return float(-rows.answers.log_likelihoods(np.zeros(len(rows)), rows.answers.first_cuts).sum() / rows.size)
+    return float(np.log(3 if davidson else 2))
+
+
 def log_losses(models: list[Model], rows: Comparisons, seed: int, jobs: int, scheduler: str | None) -> Array:
     """Each model's mean negative log-likelihood of a comparison that it has not seen."""
-    folds = (rows if any(model.has_tastes for model in models) else rows.pooled).folds(seed)
+    folds = (rows if rows.answers or any(model.has_tastes for model in models) else rows.pooled).folds(seed)
     if not folds:
         return np.full(len(models), np.nan)
     tasks = [(model, *fold) for model in models for fold in folds]
     scores = executor.run_all(_held_out, tasks, say("Cross-validating the models"), jobs, scheduler)
-    return np.asarray(-np.reshape(scores, (len(models), -1)).sum(axis=1) / sum(test.count.sum() for _, test in folds))
+    return np.asarray(-np.reshape(scores, (len(models), -1)).sum(axis=1) / sum(test.size for _, test in folds))
 
 
 def _held_out(task: tuple[Model, Comparisons, Comparisons]) -> float:
     model, training, test = task
     found = model.fit(training, rough=True)
+    if test.answers:
+        return log_likelihood(found, test)
     return likelihood.log_likelihood(test, found.eta(test), found.nu)

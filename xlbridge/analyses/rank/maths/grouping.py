@@ -26,7 +26,7 @@ def is_within(fine: Array, coarse: Array) -> bool:
 
 def repeats_the_outcome(rows: Comparisons, codes: Array) -> bool:
     """Whether the groups only say who won or lost, or on which side, as a column of the winner's number would."""
-    decided = np.flatnonzero(np.abs(rows.lead) == rows.count)
+    decided = np.flatnonzero((np.abs(rows.lead) == rows.count) & (rows.count > 0))
     if len(decided) * 2 <= len(rows):
         return False
     won, a, b, codes = rows.lead[decided] > 0, rows.a[decided], rows.b[decided], codes[decided]
@@ -37,19 +37,26 @@ def chance(rows: Comparisons, found: Fit, codes: Array) -> float:
     """The p-value of the score test for a variance of the abilities among the groups.
 
     It sums the square of each item's surplus of wins in each group. By chance alone that is the sum of the squares of
-    its independent parts: single comparisons, or all those of one rater where raters keep to a few groups.
+    its independent parts: single answers, or all those of one rater where raters keep to a few groups.
     """
-    expected = likelihood.expected_lead(found.eta(rows), found.nu)
-    residuals = (np.array([[1], [-1], [0]]) - expected) / 2
-    score, squares = (rows.outcomes * residuals).sum(axis=0), rows.outcomes * residuals**2
-    second, items = squares.sum(axis=0), np.concatenate([rows.a, rows.b])
+    if rows.answers:
+        working = found.working(rows)
+        score, second = working.score, working.weight
+    else:
+        expected = likelihood.expected_lead(found.eta(rows), found.nu)
+        residuals = (np.array([[1], [-1], [0]]) - expected) / 2
+        score, squares = (rows.outcomes * residuals).sum(axis=0), rows.outcomes * residuals**2
+        second = squares.sum(axis=0)
+    items = np.concatenate([rows.a, rows.b])
     keys, places = numbered(np.tile(codes, 2).astype(np.int64) * rows.n_items + items)
     scales = 1 / np.sqrt(rows.by_item(second, second) + 1e-12)
     signs = np.concatenate([scales[rows.a], -scales[rows.b]])
     surplus = np.bincount(places, np.tile(score, 2) * signs)
 
     cells = crossed(rows.rater, codes)
-    if rows.n_raters > 1 and cells.max() < _FEW_GROUPS * rows.n_raters:
+    is_by_rater = rows.n_raters > 1 and cells.max() < _FEW_GROUPS * rows.n_raters
+    if is_by_rater or rows.answers:
+        cells = rows.answers.units if rows.answers and not is_by_rater else cells
         parts = sparse.csr_array((np.tile(score, 2) * signs, (np.tile(cells, 2), places)))
         alone = ((parts**2).sum(axis=1) ** 2).sum()
         own: Array = np.bincount(keys % rows.n_items, (parts**4).sum(axis=0), rows.n_items)

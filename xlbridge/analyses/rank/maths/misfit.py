@@ -79,8 +79,13 @@ class PairResults:
 
 
 def pair_results(rows: Comparisons, found: Fit, groupings: Sequence[Array]) -> PairResults:
-    """`found` is the plain fit. Comparisons of a pair within one group of any of the `groupings` may go together."""
-    size, n_pairs = rows.n_items, len(rows.pooled)
+    """`found` is the plain fit. Comparisons of a pair within one group of any of the `groupings` may go together.
+
+    Pearson's test is only for plain pairs: those within a ranking hang together, and grades say more than who won.
+    """
+    size, n_pairs, is_testable = rows.n_items, len(rows.pooled), rows.answers is None
+    if rows.answers and rows.size == rows.n_raters:  # a rater who gave one answer met no pair twice
+        groupings = [codes for codes in groupings if codes is not rows.rater]
     if groupings or rows.home is not None:
         keys = np.minimum(rows.a, rows.b).astype(np.int64) * size + np.maximum(rows.a, rows.b)
         keys, pair = numbered(keys)
@@ -112,7 +117,7 @@ def pair_results(rows: Comparisons, found: Fit, groupings: Sequence[Array]) -> P
     free = 1 - (size - 1 - int(found.groups.max())) / n_pairs
     freedom, statistic = float(shares.sum() * free), float(surprise @ surprise)
     of_statistic = free * (2 * shares**2 + np.maximum(modelled - 6 * modelled**2 / met, 0) / variance**2).sum()
-    chance = chance_of_more(statistic, freedom, of_statistic) if freedom > 0.5 else np.nan
+    chance = chance_of_more(statistic, freedom, of_statistic) if freedom > 0.5 and is_testable else np.nan
     wins = met / 2 + by_pair(side * lead)
     dominance, dispersion = ahead / np.sqrt(if_equal), statistic / max(freedom, 0.5)
     return PairResults(a, b, wins, met, wins - beyond, surprise, dominance, chance, dispersion, freedom, size)

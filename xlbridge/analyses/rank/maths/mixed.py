@@ -17,6 +17,7 @@ from xlbridge.analyses.rank.maths.comparisons import Comparisons
 from xlbridge.analyses.rank.maths.design import DesignMatrix
 from xlbridge.analyses.rank.maths.model import WEAK_VARIANCE, Covariates, Estimates, Fit, ModelTerms
 from xlbridge.analyses.rank.maths.posterior import Posterior
+from xlbridge.analyses.rank.maths.sites import AnswerSites
 from xlbridge.analyses.rank.maths.spread import Spread
 from xlbridge.core.arrays import Array
 
@@ -117,14 +118,17 @@ class _Model:
     items: _Basis
     raters: _Basis
     has_slopes: bool
+    sites: AnswerSites | None
 
     @classmethod
     def of(cls, comparisons: Comparisons, terms: ModelTerms) -> Self:
-        rows = comparisons.merged if terms.tastes else comparisons.pooled
+        sites = AnswerSites.of(comparisons, terms.tastes) if comparisons.answers else None
+        rows = sites.rows if sites else comparisons.merged if terms.tastes else comparisons.pooled
         items = _Basis.of(terms.items) if terms.items else _Basis.of_items(terms.features(rows.n_items))
         raters = _Basis.of(terms.raters).reduced() if terms.raters else _Basis.unchanged(np.zeros((rows.n_raters, 0)))
         w = np.hstack([np.ones((rows.n_raters, int(terms.items is not None))), raters.columns])
-        return cls(DesignMatrix(rows, items.columns, w), terms, items, raters, terms.tastes and not terms.raters)
+        has_slopes = terms.tastes and not terms.raters
+        return cls(DesignMatrix(rows, items.columns, w), terms, items, raters, has_slopes, sites)
 
     @property
     def could_add_slopes(self) -> bool:
@@ -146,7 +150,8 @@ class _Model:
     def start(self) -> Array:
         rows = self.design.rows
         log_nu = np.log(likelihood.first_nu(rows)) if self.terms.davidson else 0
-        return np.concatenate([rows.count / 4, rows.lead / 2, np.log(self.guesses), [log_nu]])
+        sites = self.sites.start() if self.sites else (rows.count / 4, rows.lead / 2)
+        return np.concatenate([*sites, np.log(self.guesses), [log_nu]])
 
     def sweep(self, state: Array) -> _Sweep:
         weight, shift = state[:-_SCALARS].reshape(2, -1)
@@ -158,7 +163,7 @@ class _Model:
     def following(self, sweep: _Sweep) -> Array:
         """The state that this sweep's posterior asks for."""
         rows, posterior = self.design.rows, sweep.posterior
-        weight, shift, expected_ties = _matched_sites(rows, sweep)
+        weight, shift, expected_ties = (*self.sites.at(posterior), 0.0) if self.sites else _matched_sites(rows, sweep)
         squares, decided = np.zeros((2, len(self.guesses)))
         present = list(range(self.kinds.max() + 1))
         if self.has_slopes:
@@ -271,6 +276,7 @@ def _summary(model: _Model, sweep: _Sweep, groups: Array) -> Fit:
         items.back @ posterior.effects[has_beta:].T @ model.raters.back.T,
         float(posterior.own[n_items:].sum()),
         float(np.log(sweep.nu)) if sweep.nu else -np.inf,
+        model.sites.cuts(posterior) if model.sites else np.zeros(0),
     )
     slopes = posterior.tastes - taste if model.terms.tastes else None
     return Fit(estimates, groups, None, features, slopes, own_slopes=model.has_slopes, converged=sweep.converged)
@@ -295,6 +301,7 @@ def _with_errors(found: Fit, model: _Model, sweep: _Sweep) -> Fit:
         algebra.deviations(of_delta),
         float(np.sqrt(joint.diagonal()[n_items:n_own].sum())),
         _tie_error(sweep) if sweep.nu else np.nan,
+        np.full(len(found.estimates.cuts), np.nan),
     )
     found = replace(found, errors=errors, spread=Spread.of(of_ability), freedom={"beta": np.inf, "delta": np.inf})
     return _with_scatter(found, model, sweep) if model.terms.tastes else found

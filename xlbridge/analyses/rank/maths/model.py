@@ -2,9 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Self
 
 import numpy as np
 
+from xlbridge.analyses.rank.maths import likelihood
+from xlbridge.analyses.rank.maths.answers import Working
 from xlbridge.analyses.rank.maths.comparisons import Comparisons
 from xlbridge.analyses.rank.maths.spread import Spread
 from xlbridge.core.arrays import Array
@@ -25,6 +28,17 @@ class Covariates:
     def centred(self) -> Array:
         return np.asarray(self.values - self.values.mean(axis=0))
 
+    def only(self, kept: Array) -> Self | None:
+        """Of the marked items or raters, without the terms that then say nothing. None if no term is left."""
+        values, useful = self.values[kept], list[int]()
+        centred = values - values[0]
+        for at, source in enumerate(self.source):
+            kin = [other for other in useful if self.source[other] == source]
+            if np.linalg.matrix_rank(centred[:, [*kin, at]]) > len(kin):
+                useful.append(at)
+        terms = [self.terms[at] for at in useful]
+        return type(self)(values[:, useful], terms, self.source[useful]) if useful else None
+
 
 @dataclass(frozen=True, eq=False)
 class ModelTerms:
@@ -44,13 +58,17 @@ class ModelTerms:
 
 @dataclass(frozen=True, eq=False)
 class Estimates:
-    """`beta` has a value an item covariate, and `delta` a row of rater covariates for each feature."""
+    """`beta` has a value an item covariate, and `delta` a row of rater covariates for each feature.
+
+    `cuts` lie between the grades of graded comparisons.
+    """
 
     ability: Array
     beta: Array = field(default_factory=lambda: np.zeros(0))
     delta: Array = field(default_factory=lambda: np.zeros((0, 0)))
     home: float = 0.0
     log_nu: float = -np.inf
+    cuts: Array = field(default_factory=lambda: np.zeros(0))
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,3 +109,15 @@ class Fit:
 
     def eta(self, rows: Comparisons) -> Array:
         return self.log_odds(rows.a, rows.b, rows.rater, rows.home)
+
+    def working(self, rows: Comparisons) -> Working:
+        eta, nu = self.eta(rows), self.nu
+        if rows.answers:
+            return rows.answers.working(eta, self.estimates.cuts)
+        score, weight = likelihood.score(rows, eta, nu), likelihood.information(rows.count, eta, nu)
+        if not nu:
+            return Working(score, weight)
+        place, tie = np.zeros(len(rows), np.intp), likelihood.chances(eta, nu)[2]
+        surplus, shared = rows.outcomes[2] - rows.count * tie, likelihood.tie_information(rows.count, eta, nu)[0]
+        among = [(place, place, rows.count * tie * (1 - tie))]
+        return Working(score, weight, [(place, surplus)], [(place, shared)], among)

@@ -7,7 +7,6 @@ import numpy as np
 from scipy import sparse, special
 from scipy.sparse.csgraph import connected_components
 
-from xlbridge.analyses.rank.maths import likelihood
 from xlbridge.analyses.rank.maths.comparisons import Comparisons
 from xlbridge.analyses.rank.maths.model import Fit
 from xlbridge.core.arrays import Array
@@ -45,11 +44,14 @@ def measure(
     cells, size = replace(rows, home=grounds).pooled, rows.n_items
     assert cells.home is not None
 
-    def residuals(of: Comparisons) -> tuple[Array, Array]:
-        eta = found.log_odds(of.a, of.b, None, None)
-        return likelihood.score(of, eta, found.nu), likelihood.information(of.count, eta, found.nu)
-
-    score, weight = residuals(cells)
+    if rows.answers:  # pooled as if they were outcomes, the rows' weights add up to the count, and scores to the lead
+        own = found.working(rows)
+        as_outcomes = np.array([own.weight + own.score, own.weight - own.score, np.zeros(len(rows))]) / 2
+        pooled = replace(rows, home=grounds, outcomes=as_outcomes).pooled
+        score, weight = pooled.lead, pooled.count
+    else:
+        own = found.working(replace(cells, home=None))
+        score, weight = own.score, own.weight
     shared = cells.by_item(weight * cells.home, -weight * cells.home)
     exposure = found.spread.covariance[:size, :size] @ shared
     whole = weight @ cells.home**2
@@ -68,7 +70,8 @@ def measure(
     if freedom > 0 and (may_be_a_cycle or special.chdtrc(freedom, scatter) < _LEVEL):
         variances.append((information * scatter / freedom, freedom))
     if groupings:
-        (score, weight), apart = residuals(rows), grounds - exposure[rows.a] + exposure[rows.b]
+        own, apart = found.working(rows), grounds - exposure[rows.a] + exposure[rows.b]
+        score, weight = own.score, own.weight
         variances += [_among(np.bincount(g, score * apart), np.bincount(g, weight * apart**2)) for g in groupings]
     chance = max(2 * special.stdtr(df, -abs(total) / np.sqrt(variance + 1e-300)) for variance, df in variances)
     error = np.sqrt(max(variance for variance, _ in variances)) / information

@@ -9,7 +9,8 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from xlbridge.analyses.rank.maths import algebra, likelihood
+from xlbridge.analyses.rank.maths import algebra
+from xlbridge.analyses.rank.maths.answers import Working
 from xlbridge.analyses.rank.maths.comparisons import Comparisons
 from xlbridge.analyses.rank.maths.model import Fit
 from xlbridge.analyses.rank.maths.spread import Spread
@@ -31,7 +32,7 @@ class Sandwich:
     def spread(self) -> Spread:
         if self._n_groups * max(len(self._bread), 25) ** 3 <= _MOST_WORK:
             return self._exact()
-        own = self._by_group([(places, self._weight * signs**2) for places, signs in self._entries])
+        own = self._by_group([(places, self._working.weight * signs**2) for places, signs in self._entries])
         totals = own.sum(axis=0)
         # The sum of the squares of each group's share in a parameter: one over the number of groups that count.
         evenness = np.where(totals > 0, (own**2).sum(axis=0) / (totals**2 + 1e-300), 1 / self._n_groups)
@@ -45,6 +46,11 @@ class Sandwich:
         """With no correction but the factor G / (G - 1)."""
         return np.asarray(self._raw.errors * np.sqrt(self._n_groups / (self._n_groups - 1)))
 
+    @property
+    def influences(self) -> Array:
+        """How far each group moves each parameter."""
+        return np.asarray(self._scores @ self._bread)
+
     @cached_property
     def _n_groups(self) -> int:
         return int(self.codes.max()) + 1
@@ -55,58 +61,56 @@ class Sandwich:
         return self.found.spread.covariance
 
     @cached_property
-    def _eta(self) -> Array:
-        return self.found.eta(self.rows)
+    def _working(self) -> Working:
+        return self.found.working(self.rows)
 
     @cached_property
-    def _weight(self) -> Array:
-        return likelihood.information(self.rows.count, self._eta, self.found.nu)
-
-    @cached_property
-    def _entries(self) -> list[tuple[Array, Array]]:
+    def _entries(self) -> list[tuple[Array, Array | int]]:
         """The parameters in each row's log-odds, with their signs."""
-        rows, ones = self.rows, np.ones(len(self.rows))
-        home = [] if rows.home is None else [(np.full(len(rows), rows.n_items), rows.home * ones)]
-        return [(rows.a, ones), (rows.b, -ones), *home]
+        rows = self.rows
+        home = [] if rows.home is None else [(np.full(len(rows), rows.n_items), rows.home)]
+        return [(rows.a, 1), (rows.b, -1), *home]
 
-    def _by_group(self, parts: list[tuple[Array, Array]]) -> sparse.csr_array:
+    @property
+    def _first_extra(self) -> int:
+        """The place of log nu, or of the first cut."""
+        return self.rows.n_items + (self.rows.home is not None)
+
+    def _by_group(self, parts: list[tuple[Array, Array]]) -> Array | sparse.csr_array:
+        """A line a group, and a column a parameter. It is sparse only if most of it is empty."""
+        n_groups, size = self._n_groups, len(self._bread)
+        if n_groups * size < 20 * len(self.rows):
+            starts = self.codes * size
+            flat = sum(np.bincount(starts + places, values, n_groups * size) for places, values in parts)
+            return np.reshape(flat, (n_groups, size))
         places, values = map(np.concatenate, zip(*parts, strict=True))
-        shape = self._n_groups, len(self._bread)
-        return sparse.csr_array((values, (np.tile(self.codes, len(parts)), places)), shape)
+        return sparse.csr_array((values, (np.tile(self.codes, len(parts)), places)), (n_groups, size))
 
     @cached_property
-    def _scores(self) -> sparse.csr_array:
-        rows, nu = self.rows, self.found.nu
-        score = likelihood.score(rows, self._eta, nu)
-        parts = [(places, score * signs) for places, signs in self._entries]
-        if nu:
-            surplus = rows.outcomes[2] - rows.count * likelihood.chances(self._eta, nu)[2]
-            parts.append((np.full(len(rows), len(self._bread) - 1), surplus))
-        return self._by_group(parts)
+    def _scores(self) -> Array | sparse.csr_array:
+        parts = [(places, self._working.score * signs) for places, signs in self._entries]
+        return self._by_group(parts + [(self._first_extra + at, values) for at, values in self._working.scores])
 
     @cached_property
     def _raw(self) -> Spread:
         bread, size = self._bread, len(self._bread)
-        is_dense = self._n_groups * size < 20 * len(self.rows)
-        scores = self._scores.toarray() if is_dense else self._scores
+        scores = self._scores
         if size > _MOST_FOR_A_COVARIANCE:
             return Spread(np.concatenate([((scores @ bread[:, at]) ** 2).sum(axis=0) for at in algebra.strips(size)]))
         if self._n_groups < 2 * size:
             influence = scores @ bread
             return Spread.of(influence.T @ influence)
         meat = scores.T @ scores
-        return Spread.of(bread @ (meat if is_dense else meat.toarray()) @ bread)
+        return Spread.of(bread @ (meat if isinstance(meat, np.ndarray) else meat.toarray()) @ bread)
 
     def _informations(self) -> Array:
         """Each group's information matrix."""
-        size, entries = len(self._bread), self._entries
-        products = [(one, other, self._weight * sign * signs) for one, sign in entries for other, signs in entries]
-        if self.found.nu:
-            last, tie = np.full(len(self.rows), size - 1), likelihood.chances(self._eta, self.found.nu)[2]
-            shared = likelihood.tie_information(self.rows.count, self._eta, self.found.nu)[0]
-            products += [(places, last, shared * signs) for places, signs in entries]
-            products += [(last, places, shared * signs) for places, signs in entries]
-            products.append((last, last, self.rows.count * tie * (1 - tie)))
+        size, entries, working, extra = len(self._bread), self._entries, self._working, self._first_extra
+        products = [(one, other, working.weight * sign * signs) for one, sign in entries for other, signs in entries]
+        for at, shared in working.shared:
+            products += [(places, extra + at, shared * signs) for places, signs in entries]
+            products += [(extra + at, places, shared * signs) for places, signs in entries]
+        products += [(extra + one, extra + other, values) for one, other, values in working.among]
         flat = sum(
             np.bincount((self.codes * size + one) * size + other, values, self._n_groups * size**2)
             for one, other, values in products

@@ -35,7 +35,7 @@ class Spread:
         """Half of each 95% interval."""
         return np.asarray(self.errors * (Z95 if self.freedom is None else special.stdtrit(self.freedom, 0.975)))
 
-    def of_differences(self, strip: slice, size: int) -> Array:
+    def of_differences(self, strip: slice | Array, size: int) -> Array:
         """The variance of each of these items' difference from each of the `size` items."""
         variances: Array = self.variances[strip, None] + self.variances[:size]
         if self.covariance is not None:

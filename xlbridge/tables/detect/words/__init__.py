@@ -4,6 +4,7 @@ import os
 import re
 import tomllib
 from functools import cache, lru_cache
+from string import ascii_lowercase
 
 from xlbridge.tables.names import fold
 
@@ -38,6 +39,19 @@ def hint(header: str, section: str = "columns") -> str | None:
     """As `meaning`, for a header: 'Judge ID' gives 'rater'."""
     folded, known = fold(header), _meanings(section)
     return known.get(folded) or known.get(_ID_WORD.sub("", folded))
+
+
+@cache
+def _finder(section: str) -> re.Pattern[str]:
+    every = sorted((word for words in lists()[section].values() for word in words), key=len, reverse=True)
+    patterns = (rf"(?<![a-z]){re.escape(word)}(?![a-z])" if word[0] in ascii_lowercase else word for word in every)
+    return re.compile("|".join(patterns))
+
+
+def within(section: str, text: str) -> list[str]:
+    """The meanings of the words and phrases of one section that stand anywhere in a text, in their order."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", text).casefold()
+    return [_meanings(section)[fold(word)] for word in _finder(section).findall(spaced)]
 
 
 def any_of(section: str, name: str) -> str:

@@ -1,0 +1,71 @@
+"""Rankings and best-worst sets, in all their layouts."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from xlbridge.analyses.rank.input import best_worst, rankings
+from xlbridge.analyses.rank.input.entries import Found, raters_of
+from xlbridge.analyses.rank.input.grid import AnswerGrid
+from xlbridge.analyses.rank.input.rows import times_of
+from xlbridge.analyses.rank.maths.sets import as_comparisons
+from xlbridge.core.messages import say, say_counted
+from xlbridge.tables.table import Table
+
+READERS = {
+    "ranks": rankings.of_ranks,
+    "ranks by item": rankings.of_ranks_by_item,
+    "a row a rank": rankings.of_rows,
+    "orders": rankings.of_orders,
+    "best-worst": best_worst.of_picks,
+    "best-worst marks": best_worst.of_marks,
+    "best-worst rows": best_worst.of_rows,
+}
+MOST_IN_AN_ANSWER = 200
+MOST_PAIRS = 20_000_000
+
+
+def read_sets(table: Table, home: bool, notes: list[str]) -> Found:
+    if home:
+        raise table.origin.error(say("rankings and best-worst sets have no home advantage"), say("leave out {--home}"))
+    grid = READERS[table.fact("layout") or ""](table)
+    size = len(grid.items)
+    raters, who, counts = grid.raters, np.arange(size), np.ones(size)
+    tells = np.fmax.reduce(grid.ranks, axis=1) > np.fmin.reduce(grid.ranks, axis=1)
+    if grid.lines is not None:
+        raters, who = raters_of(table)
+        has_answer = np.bincount(grid.lines, tells, len(table.rows)) > 0
+        who, counts = who[grid.lines], times_of(table, has_answer, notes)[grid.lines]
+    kept = np.flatnonzero(tells & (counts > 0))
+    if not len(kept):
+        raise table.origin.error(say("no answer puts one item above another"), say("fill in the answers"))
+    if len(kept) < size:
+        notes.append(
+            say_counted(
+                "Left out, as it is empty or puts no item above another: {n:,} answer.",
+                "Left out, as they are empty or put no item above another: {n:,} answers.",
+                size - len(kept),
+            )
+        )
+    _check_size(table, grid)
+    rows = as_comparisons(grid.items[kept], grid.ranks[kept], grid.has_worst[kept], counts[kept], len(grid.names.names))
+    answer = rows.rater
+    rows = replace(rows, rater=who[kept][answer], n_raters=len(raters.names) if raters else 1)
+    lines = None if grid.lines is None else grid.lines[kept][answer]
+    asked = grid.asked[kept][answer] if len(grid.questions) > 1 else None
+    first = None if grid.took_first is None else grid.took_first[kept][answer]
+    return Found(rows, grid.names, raters, lines, grid.questions, asked, first)
+
+
+def _check_size(table: Table, grid: AnswerGrid) -> None:
+    sizes = (~np.isnan(grid.ranks)).sum(axis=1)
+    if sizes.max() > MOST_IN_AN_ANSWER:
+        problem = say(
+            "an answer has {n:,} items, which is over the limit of {limit:,}", n=sizes.max(), limit=MOST_IN_AN_ANSWER
+        )
+        raise table.origin.error(problem, say("rank fewer"))
+    if (pairs := int(sizes @ (sizes - 1)) // 2) > MOST_PAIRS:
+        problem = say(
+            "the answers hold {n:,} pairs of items, which is over the limit of {limit:,}", n=pairs, limit=MOST_PAIRS
+        )
+        raise table.origin.error(problem, say("give each distinct answer once, with a column 'count'"))
