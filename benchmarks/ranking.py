@@ -11,7 +11,7 @@ import pandas as pd
 
 import xlbridge
 from benchmarks.measuring import faster, fits_in, heading, python, row, seconds, within
-from benchmarks.peers.ranking import by_choix, by_evalica
+from benchmarks.peers.ranking import by_choix, by_evalica, orders_by_choix
 from xlbridge.analyses.plan.simulation import Scenario, simulate
 
 GLMNET = """
@@ -56,6 +56,14 @@ def plain(items, rows, targets=(None, None)):
     faster("The first, against choix without errors", ours, *seconds(lambda: by_choix(frame), repeats=2), targets[1])
 
 
+def full_rankings(items=10, size=100_000):
+    random, names = np.random.default_rng(), np.array([f"item {at}" for at in range(items)])
+    places = np.argsort(-random.normal(size=items) - random.gumbel(size=(size, items)))
+    orders = pd.DataFrame(names[places], columns=[f"Rank {at + 1}" for at in range(items)])
+    (ours,), (peer,) = seconds(lambda: ranking(orders)), seconds(lambda: orders_by_choix(orders), repeats=1)
+    faster(f"Plackett-Luce with errors, {size:,} rankings of {items} items, against choix without", ours, peer, 10)
+
+
 def many_items():
     """In a process of its own, whose peak includes the DataFrame and every library."""
     cost = python("-c", "from benchmarks.ranking import games, ranking; ranking(games(10_000, 1_000_000))")()
@@ -90,6 +98,7 @@ def main():
     heading("Rankings")
     plain(1000, 1_000_000, (2, 10))
     plain(100, 1_000_000, (2, 10))
+    full_rankings()
     many_items()
     many_raters()
     with tempfile.TemporaryDirectory() as name:

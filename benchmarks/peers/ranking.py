@@ -21,6 +21,13 @@ def by_choix(games):
     return choix.ilsr_pairwise(len(names), codes.reshape(2, -1).T.tolist())
 
 
+def orders_by_choix(orders):
+    import choix
+
+    codes, names = pd.factorize(orders.to_numpy().ravel())
+    return choix.ilsr_rankings(len(names), codes.reshape(orders.shape).tolist())
+
+
 def plain(sheets):
     abilities = np.log(by_evalica(sheets["Data"]).clip(lower=1e-300))
     return {"Ranking": (abilities - abilities.mean()).to_frame()}

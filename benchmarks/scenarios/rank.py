@@ -8,7 +8,8 @@ import numpy as np
 
 import xlbridge
 from benchmarks.scenarios import Scenario
-from xlbridge.analyses.rank import findings
+from benchmarks.surveys import Survey
+from xlbridge.analyses.rank import findings, scheffe_sheet
 
 
 @dataclass(frozen=True)
@@ -137,6 +138,22 @@ def finds_the_feature(study, seed):
 def prefers_the_model(study, seed):
     fit = study.result(seed).columns("fit")
     return "'mixed' predicts unseen comparisons best" in findings.of_fit(fit, np.log(2), study.raters * study.each)
+
+
+def finds_a_pair(study, seed):
+    return study.result(seed).columns("pairs")["clear"].any()
+
+
+def passes_the_yardstick(study, seed):
+    return study.result(seed).columns("yardstick")["clear"].any()
+
+
+def finds_that_graders_differ(study, seed):
+    return "preferences differ" in scheffe_sheet.finding(study.result(seed))
+
+
+def is_reliable(study, seed):
+    return study.result(seed).reliability > 0.7
 
 
 def _scenarios(claim, run, false, true=()):
@@ -301,3 +318,55 @@ SCENARIOS = [
         [("tastes", Study(taste=1, options=MIXED), 0.8)],
     ),
 ]
+
+KINDS = {"ranks": "rankings", "top": "top threes", "best-worst": "best-worst sets", "graded": "graded pairs"}
+EQUAL = [(f"{name} of equal items, tastes", Survey(kind, taste=1)) for kind, name in KINDS.items()]
+MIXED_EQUAL = [
+    (f"{KINDS[kind]} of equal items, tastes, mixed model", Survey(kind, taste=1, options=MIXED))
+    for kind in ("ranks", "best-worst", "graded")
+]
+LEADING = [(f"{name}, a lead of 1.5", Survey(kind, lead=1.5, raters=40), 0.8) for kind, name in KINDS.items()]
+TIED_TOPS = [(f"{name}, 2 equal items ahead", Survey(kind, step=0.7, taste=0.5)) for kind, name in KINDS.items()]
+GRADERS = Survey("graded", raters=10)
+
+SURVEYS = [
+    *_scenarios("Clearly ahead", partial(says, "clearly ahead"), [*EQUAL, *MIXED_EQUAL, *TIED_TOPS]),
+    *_scenarios("Clearly ahead", finds_the_leader, [], LEADING),
+    *_scenarios("An interval misses", misses_the_ability, [*EQUAL, *MIXED_EQUAL]),
+    *_scenarios("A cycle or a contradiction", disputes_the_order, TIED_TOPS),
+    *_scenarios(
+        "A pair differs", finds_a_pair, [("pairs of equal items, tastes", Survey("pairs", taste=1)), *EQUAL], LEADING
+    ),
+    *_scenarios(
+        "Segments differ",
+        partial(says, "Most clearly"),
+        [
+            ("the same raters in 3 like scenes, tastes", Survey("pairs", raters=12, step=0.4, taste=1, scenes=3)),
+            ("the same raters, with opposite tastes in 2 scenes", Survey("ranks", taste=1.5, scenes=2, opposite=True)),
+            ("3 like kinds of rater, tastes", Survey("best-worst", step=0.4, taste=1, scenes=3, apart=True)),
+        ],
+        [("an item gains 1.5 in a scene", Survey("pairs", taste=0.5, scenes=2, by_scene=1.5), 0.8)],
+    ),
+    *_scenarios(
+        "A pair passes Scheffé's yardstick",
+        passes_the_yardstick,
+        [("equal items", GRADERS)],
+        [("a lead of 1.5", Survey("graded", raters=10, lead=1.5), 0.8)],
+    ),
+    *_scenarios(
+        "The graders' preferences differ", finds_that_graders_differ, [("no tastes", GRADERS)], [(*EQUAL[3], 0.8)]
+    ),
+    *_scenarios(
+        "A rater answers as if at random",
+        partial(notes, "random answers"),
+        [(f"careful raters, {name}", study) for name, study, _ in LEADING],
+        [("2 of 12 guess in best-worst sets", Survey("best-worst", items=10, raters=12, step=0.5, guessers=2), 0.6)],
+    ),
+    *_scenarios(
+        "The reliability is over 0.7",
+        is_reliable,
+        [("rankings of 10 equal items", Survey("ranks", items=10, taste=1))],
+        [("rankings of 10 items 0.3 apart", Survey("ranks", items=10, step=0.3), 0.8)],
+    ),
+]
+SCENARIOS += SURVEYS

@@ -31,7 +31,7 @@ def test_all_doors_give_the_same_numbers(command):
     for formula, table in (("BT_RANK", "ranking"), ("BT_COEFFICIENTS", "coefficients")):
         header, *rows = evaluate(formula, [*ranges, None, Range([["davidson"]]), Range([[True]])])
         assert [dict(zip(header, row, strict=True)) for row in rows] == expected[table]
-    path = actions.run("rank2", [*ranges, "", "davidson", "yes", ""], ())
+    path = actions.run("rank2", [*ranges, "", "davidson", "yes", "", ""], ())
     drawn = {row[0]: row[4] for row in openpyxl.load_workbook(path)["Ranking"].values}
     os.remove(path)
     assert [drawn[row["item"]] for row in expected["ranking"]] == pytest.approx(
@@ -52,7 +52,7 @@ def test_the_example_shows_the_bias_being_taken_out(command):
 def test_agreement_is_the_share_that_went_to_the_higher_ranked_item():
     rows = [["rater", "item_a", "item_b", "winner"], *(["Kim", "P", "Q", "P"],) * 4]
     rows += [["Lee", "Q", "P", answer] for answer in ("Q", "Q", "P", "tie")]
-    assert rank_items(rows).raters.values.tolist() == [["Kim", 4, 1, ""], ["Lee", 4, 0.375, ""]]
+    assert rank_items(rows).raters.values[:, :3].tolist() == [["Kim", 4, 1], ["Lee", 4, 0.375]]
 
 
 def test_the_sheets_have_error_bars_movers_and_a_heat_map_and_keep_labels_as_text(tmp_path):

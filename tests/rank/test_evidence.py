@@ -69,7 +69,7 @@ def test_the_test_of_fit_is_close_to_pearsons():
 
 def test_careless_raters_are_named():
     result = rank_items(CASES / "random_raters.csv")
-    patterns = result.raters.query("pattern != ''").set_index("rater").pattern.to_dict()
+    patterns = result.raters.set_index("rater").flag.dropna().to_dict()
     assert patterns == {"J10": "random", "J11": "random", "J12": "first"}
     assert all(name in " ".join(result.notes) for name in patterns)
 

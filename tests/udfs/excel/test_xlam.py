@@ -129,7 +129,7 @@ def test_stored_formulas_keep_their_names_and_the_order_of_their_arguments():
         "ITEM_OPTIONS": "answers qmatrix key",
         "TEST_RELIABILITY": "answers qmatrix key max_score",
     }
-    assert list(released) == list(FORMULAS)
+    assert list(released) == [name for name in FORMULAS if name in released]
     assert all(" ".join(FORMULAS[name].formula.argument_names).startswith(names) for name, names in released.items())
 
 

@@ -58,6 +58,7 @@ def _assign(table: Table, schema: Schema, clues: Clues) -> Table:
         return other
     if table.data:
         found = table.by_roles(_with_roles, {"rater", *(role for _, needed, _ in LAYOUTS for role in needed)})
+        found = grades.with_the_chosen(found, table.data)
     if _layout(found) is None:
         found = _without_headers(table, found)
     name, needed, optional = _layout(found) or LAYOUTS[0]
@@ -186,7 +187,8 @@ def _by_their_items(table: Table) -> Iterator[tuple[Column, str]]:
     columns = table.with_role(None, "winner", "loser")[:20]
     pairs = [pair for pair in combinations(columns, 2) if _share_items(*pair)]
     winner = table.find("winner")
-    if len(pairs) == 1 and winner and not any(map(table.role, pairs[0])) and outcomes.are_flags(winner):
+    is_answered = len(pairs) == 1 and ((winner and outcomes.are_flags(winner)) or grades.stand_beside(table, pairs[0]))
+    if is_answered and not any(map(table.role, pairs[0])):
         yield from zip(pairs[0], ("item_a", "item_b"), strict=True)
         return
     for first, second in pairs:

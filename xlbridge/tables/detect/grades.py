@@ -13,7 +13,7 @@ from xlbridge.tables.cells import NUMBER, label
 from xlbridge.tables.column import Column
 from xlbridge.tables.detect import questions, words
 from xlbridge.tables.names import loose_key, words_of
-from xlbridge.tables.reading import Entry
+from xlbridge.tables.reading import LEFT_OUT, Entry
 from xlbridge.tables.schema import Clues
 from xlbridge.tables.table import Table
 
@@ -40,6 +40,23 @@ def with_roles(table: Table) -> Table:
     return table.assign(
         [each for each in called if each in signed] or signed or called, "grade", say("its values are grades")
     )
+
+
+def stand_beside(table: Table, items: Sequence[Column]) -> bool:
+    """Whether two columns of the same names, whose headers name no sides, have grades beside them."""
+    others = table.with_role(None, "winner", "grade")
+    are_grades = (_is_signed(each) and (np.abs(each.cells.numbers) > 1).any() for each in others)
+    return items[0].is_text and bool(table.find("grade") or any(are_grades))
+
+
+def with_the_chosen(table: Table, chosen: Sequence[Column]) -> Table:
+    """Of several columns of grades, only those that the user chose, if any."""
+    columns = table.with_role("grade")
+    for column in columns if any(column in chosen for column in columns) else ():
+        table = table.with_entry(
+            column, Entry.stated("grade" if column in chosen else LEFT_OUT, table.only or "column")
+        )
+    return table
 
 
 def _is_signed(column: Column) -> bool:

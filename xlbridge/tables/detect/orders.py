@@ -66,7 +66,9 @@ def _place(column: Column) -> int | None:
     name = column.name.removeprefix("#")
     if name.isdecimal():
         return int(name) if ranks.with_ordinals(column).is_text or not column.cells.kinds.any() else None
-    return rank_keys.ordinal(column.name)
+    if (place := rank_keys.ordinal(column.name)) or len(column.name.split()) > 2 or not column.is_text:
+        return place
+    return {"best": 1, "worst": rank_keys.ordinal("last")}.get(questions.end_named(column.name) or "")
 
 
 def _by_question(run: list[Column]) -> list[list[Column]]:

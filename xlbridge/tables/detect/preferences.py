@@ -1,5 +1,8 @@
 """Preferences that do not come as a row a pair: rankings, best-worst sets, and a survey's column for each pair."""
 
+from collections.abc import Callable
+from functools import partial
+
 from xlbridge.core.errors import InputError
 from xlbridge.core.messages import say
 from xlbridge.core.text import quoted
@@ -11,15 +14,16 @@ from xlbridge.tables.schema import Clues
 from xlbridge.tables.table import Table
 
 # From the plainest signs to the weakest.
-_READERS = (
+_READERS: tuple[Callable[[Table, Clues], Table | None], ...] = (
     best_worst.as_picks,
     pair_columns.as_headed_pairs,
     orders.as_orders,
+    ranks.as_ranks_by_item,
     ranks.as_ranks,
     best_worst.as_marks,
     item_rows.as_item_rows,
     orders.as_lists,
-    ranks.as_ranks_by_item,
+    partial(ranks.as_ranks_by_item, with_ties=True),
     pair_columns.as_named_pairs,
 )
 _OWN_ROLES = {"best", "worst", "item", "rank", "mark", "set", "rater", "count", "weight", "by", DATA, LEFT_OUT}

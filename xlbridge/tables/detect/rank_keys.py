@@ -44,6 +44,7 @@ def are_rankings(ranks: Array) -> tuple[Array, Array]:
     last = np.minimum.accumulate(np.where(np.roll(is_new, -1, 1), places, np.inf)[:, ::-1], axis=1)[:, ::-1]
     ways = (first, (first + last) / 2, is_new.cumsum(axis=1))
     is_tied[~is_strict] = np.any([((ordered == way) | is_empty).all(axis=1) for way in ways], axis=0)
+    is_tied[~is_strict] &= (is_new & ~is_empty).sum(axis=1) * 2 >= (~is_empty).sum(axis=1)  # fewer levels are ratings
     return is_strict & (~np.isnan(ranks)).any(axis=1), is_tied
 
 

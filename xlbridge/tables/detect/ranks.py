@@ -16,6 +16,7 @@ from xlbridge.tables.table import Table
 
 _SHARE = 0.7  # of the answers must be rankings, so that a few slips are named and not taken for another layout
 _MOST_SEARCHED = 40  # of a longer run of columns, only those near its ends may be other questions
+_FEWEST = 12  # ranks, before two columns of 1 and 2 are a ranking
 _MOST_WORDS = 200
 
 
@@ -33,16 +34,18 @@ def as_ranks(table: Table, clues: Clues) -> Table | None:
     return _with_keys(table, columns, [_numbers(grid) for grid in grids], clues)
 
 
-def as_ranks_by_item(table: Table, clues: Clues) -> Table | None:
+def as_ranks_by_item(table: Table, clues: Clues, with_ties: bool = False) -> Table | None:
     """As a sensory panel's sheet has them."""
     labels = table.find("item") or next((column for column in table.free[:2] if column.is_text), None)
     labels = labels or next((each for each in table.free[:1] if words.hint(each.name) in ("sample", "label")), None)
     if labels is None or labels.distinct < len(table.rows) or not 1 < len(table.rows) <= ROWS_SEEN:
         return None
+    if words.hint(labels.name) == "rater":
+        return None
     others = [with_ordinals(column) for column in questions.candidates(table) if column.position > labels.position]
     columns = [each for each in others if not each.is_text and _may_rank(each, len(table.rows))]
     columns = [each for each in columns if words.meaning("statistics", each.name) is None or table.is_given(each)]
-    if len(columns) < 2 or _share(_numbers(columns).T) < _SHARE:
+    if len(columns) < 2 or _share(_numbers(columns).T, with_ties) < _SHARE:
         return None
     columns = [questions.with_part(column, question=column.group or labels.heading) for column in columns]
     table = table.replacing(columns).assign([labels], "item", say("the columns beside it rank its names"))
@@ -75,13 +78,14 @@ def _may_rank(column: Column, size: int) -> bool:
     return bool(np.count_nonzero(cells.numbers <= size) * 2 >= cells.count(NUMBER, TEXT))
 
 
-def _share(ranks: Array) -> float:
-    """Of the answers, those that are rankings. Ties count only among three items or more, beside some without."""
+def _share(ranks: Array, with_ties: bool = True) -> float:
+    """Of the answers, those that are rankings. Ratings often look like ranks with ties, but seldom all of them do."""
     is_strict, is_tied = rank_keys.are_rankings(ranks)
     if not (ranks[is_strict | is_tied] >= 2).any():
         return 0
-    counts_ties = ranks.shape[1] > 2 and is_strict.sum() * 10 >= is_tied.sum()
-    return float((is_strict | is_tied & counts_ties).sum() / (~np.isnan(ranks)).any(axis=1).sum())
+    answers, size = (~np.isnan(ranks)).any(axis=1).sum(), ranks.shape[1]
+    are_meant = (size > 2 and is_strict.sum() * 10 >= is_tied.sum()) or (size > 3 and is_tied.sum() > 0.9 * answers)
+    return float((is_strict.sum() + (is_tied.sum() if with_ties and are_meant else 0)) / answers)
 
 
 def _grids(run: list[Column], is_chosen: bool) -> list[list[Column]]:
@@ -95,7 +99,7 @@ def _grids(run: list[Column], is_chosen: bool) -> list[list[Column]]:
     is_whole = is_chosen or bool(run[0].group)
     if is_whole and _share(numbers) >= (0.4 if is_chosen or "rank" in wording else _SHARE):
         return [run]
-    if run[0].group or not (found := _best_stretch(numbers)):
+    if run[0].group or not (found := _best_stretch(numbers, with_ties=False) or _best_stretch(numbers, with_ties=True)):
         return []
     start, stop = found
     return [*_grids(run[:start], False), *_grids_within(run[start:stop]), *_grids(run[stop:], False)]
@@ -106,21 +110,21 @@ def _grids_within(grid: list[Column]) -> list[list[Column]]:
     return [] if all("display" in words.within("preferences", column.name) for column in grid) else [grid]
 
 
-def _best_stretch(numbers: Array) -> tuple[int, int] | None:
-    """The columns whose rankings hold the most ranks. One with ties counts less, as ratings often look so."""
+def _best_stretch(numbers: Array, with_ties: bool) -> tuple[int, int] | None:
+    """The columns whose rankings hold the most ranks."""
     size, filled = numbers.shape[1], ~np.isnan(numbers)
     reach = size if size <= _MOST_SEARCHED else 5
     is_large = (numbers > size).sum(axis=0) * 2 > filled.sum(axis=0)
     best, most = None, 0.0
     for start in range(reach):
         for stop in range(size, max(start + 1, size - reach), -1):
-            ranks, counts = numbers[:, start:stop], filled[:, start:stop].sum(axis=1)
-            if counts.sum() < most or is_large[start:stop].any() or _share(ranks) < _SHARE:
+            cells = filled[:, start:stop].sum()
+            if cells < most or is_large[start:stop].any():
                 continue
-            is_strict, is_tied = rank_keys.are_rankings(ranks)
-            held = counts @ (is_strict + is_tied / 2)
-            if held > most and (held >= 12 or stop - start > 2):
-                best, most = (start, stop), held
+            share = _share(numbers[:, start:stop], with_ties)
+            is_enough = share >= _SHARE if stop - start > 2 else size == 2 and share > 0.9 and cells >= _FEWEST
+            if is_enough and cells * share > most:
+                best, most = (start, stop), cells * share
     return best
 
 
