@@ -83,11 +83,18 @@ def _with_answers(table: Table, values: Array, are_ranks: bool) -> tuple[Table, 
             if grid is None or not _are_answers(grid, are_ranks):
                 continue
             others = table.with_role("item") or [column for column in table.free if column not in (*stated, *extra)]
-            if item := _item(others, answers):
+            if (item := _item(others, answers)) and not _has_an_opponent(table, item):
                 table = table.assign([item], "item", say("it differs within each answer"))
                 table = table.assign(stated, "rater", say("its header says so"))
                 return table.assign(extra, "set", say("it tells the answers apart")), grid
     return None
+
+
+def _has_an_opponent(table: Table, item: Column) -> bool:
+    """With a second column of the same names, a row is a pair."""
+    names = set(questions.texts_of(item))
+    others = (column for column in table.free if column is not item and column.is_text and item.is_text)
+    return not table.is_given(item) and any(len(names & set(questions.texts_of(each))) > 1 for each in others)
 
 
 def _is_rater(column: Column) -> bool:

@@ -71,11 +71,18 @@ class Entries:
 
     def refuse_repeats(self, values: Array, problem: Problem, *remedies: str) -> None:
         """Of one value twice in an answer, the later cell is named. NaN is no value."""
+        if not len(values) or (np.ptp(values) < 64 and self._are_distinct(values)):
+            return
         grid = self.spread(values)
         if (answer := first((np.diff(np.sort(grid, axis=1), axis=1) == 0).any(axis=1))) is not None:
             line = grid[answer]
             again = next(at for at in range(len(line)) if line[at] in line[:at])
             raise self.error(int(np.flatnonzero(self.answers == answer)[again]), problem, *remedies)
+
+    def _are_distinct(self, values: Array) -> bool:
+        """A quick look at a few small values, which spares most tables the sorting."""
+        steps = (2 * (values - values.min())).astype(np.intp)
+        return bool(np.bincount(self.answers * (steps.max() + 1) + steps).max() == 1)
 
     def refuse_items_twice(self, items: Array) -> None:
         problem = say_later("{cell} holds {value}, which is in that answer already")

@@ -9,6 +9,7 @@ from xlbridge.analyses.rank.input.entries import Found, raters_of
 from xlbridge.analyses.rank.input.grid import AnswerGrid
 from xlbridge.analyses.rank.input.rows import times_of
 from xlbridge.analyses.rank.maths.sets import as_comparisons
+from xlbridge.core.arrays import Array
 from xlbridge.core.messages import say, say_counted
 from xlbridge.tables.table import Table
 
@@ -50,11 +51,20 @@ def read_sets(table: Table, home: bool, notes: list[str]) -> Found:
     _check_size(table, grid)
     rows = as_comparisons(grid.items[kept], grid.ranks[kept], grid.has_worst[kept], counts[kept], len(grid.names.names))
     answer = rows.rater
-    rows = replace(rows, rater=who[kept][answer], n_raters=len(raters.names) if raters else 1)
-    lines = None if grid.lines is None else grid.lines[kept][answer]
-    asked = grid.asked[kept][answer] if len(grid.questions) > 1 else None
-    first = None if grid.took_first is None else grid.took_first[kept][answer]
-    return Found(rows, grid.names, raters, lines, grid.questions, asked, first)
+
+    def of_rows(values: Array | None) -> Array | None:
+        """Where each row of the table is one rater's one answer, no copy is needed."""
+        if values is None:
+            return None
+        return answer if np.array_equal(values[kept], np.arange(len(kept))) else values[kept][answer]
+
+    rater, asked = of_rows(who), of_rows(grid.asked if len(grid.questions) > 1 else None)
+    assert rater is not None
+    rows = replace(rows, rater=rater, n_raters=len(raters.names) if raters else 1)
+    is_whole = len(kept) == size and not np.isnan(grid.ranks).any()
+    return Found(
+        rows, grid.names, raters, of_rows(grid.lines), grid.questions, asked, of_rows(grid.took_first), is_whole
+    )
 
 
 def _check_size(table: Table, grid: AnswerGrid) -> None:

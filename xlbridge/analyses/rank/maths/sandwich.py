@@ -32,7 +32,7 @@ class Sandwich:
     def spread(self) -> Spread:
         if self._n_groups * max(len(self._bread), 25) ** 3 <= _MOST_WORK:
             return self._exact()
-        own = self._by_group([(places, self._working.weight * signs**2) for places, signs in self._entries])
+        own = self._by_group(self._signed(self._working.weight, 2))
         totals = own.sum(axis=0)
         # The sum of the squares of each group's share in a parameter: one over the number of groups that count.
         evenness = np.where(totals > 0, (own**2).sum(axis=0) / (totals**2 + 1e-300), 1 / self._n_groups)
@@ -76,19 +76,27 @@ class Sandwich:
         """The place of log nu, or of the first cut."""
         return self.rows.n_items + (self.rows.home is not None)
 
+    def _signed(self, values: Array, power: int) -> list[tuple[Array, Array]]:
+        """The rows' values for each of their parameters, times a power of its sign."""
+        signs = ((places, sign**power) for places, sign in self._entries)
+        return [(places, values if isinstance(sign, int) and sign == 1 else values * sign) for places, sign in signs]
+
     def _by_group(self, parts: list[tuple[Array, Array]]) -> Array | sparse.csr_array:
         """A line a group, and a column a parameter. It is sparse only if most of it is empty."""
         n_groups, size = self._n_groups, len(self._bread)
         if n_groups * size < 20 * len(self.rows):
-            starts = self.codes * size
-            flat = sum(np.bincount(starts + places, values, n_groups * size) for places, values in parts)
+            flat, cells = np.zeros(n_groups * size), np.empty(len(self.codes), np.intp)
+            for places, values in parts:
+                np.multiply(self.codes, size, out=cells)
+                cells += places
+                flat += np.bincount(cells, values, len(flat))
             return np.reshape(flat, (n_groups, size))
         places, values = map(np.concatenate, zip(*parts, strict=True))
         return sparse.csr_array((values, (np.tile(self.codes, len(parts)), places)), (n_groups, size))
 
     @cached_property
     def _scores(self) -> Array | sparse.csr_array:
-        parts = [(places, self._working.score * signs) for places, signs in self._entries]
+        parts = self._signed(self._working.score, 1)
         return self._by_group(parts + [(self._first_extra + at, values) for at, values in self._working.scores])
 
     @cached_property

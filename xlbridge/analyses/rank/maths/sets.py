@@ -15,6 +15,7 @@ from xlbridge.analyses.rank.maths.answers import Answers, Working
 from xlbridge.analyses.rank.maths.comparisons import Comparisons
 from xlbridge.core.arrays import Array
 
+_NO_ITEM = 2  # as the step from one place to the next, beside 0 for a tie and 1 for a lower rank
 _WIDEST = 150  # in log-odds, so that the square of a sum of exponentials stays finite
 
 
@@ -41,6 +42,10 @@ class _Shape:
 
     tiers: Array
     has_worst: bool
+
+    @classmethod
+    def of(cls, steps: Array, has_worst: bool) -> Self:
+        return cls(np.append(0, np.cumsum(steps[steps != _NO_ITEM], dtype=int)), has_worst)
 
     @cached_property
     def pairs(self) -> tuple[Array, Array]:
@@ -167,19 +172,22 @@ def as_comparisons(items: Array, ranks: Array, has_worst: Array, counts: Array, 
     """
     order = np.argsort(ranks, axis=1, kind="stable")
     items, ranks = np.take_along_axis(items, order, 1), np.take_along_axis(ranks, order, 1)
-    steps = np.where(np.isnan(ranks[:, 1:]), 2, ranks[:, 1:] > ranks[:, :-1]).astype(np.uint8)
-    forms = np.ascontiguousarray(np.column_stack([has_worst.astype(np.uint8), steps]))
-    _, examples, codes = np.unique(forms.view(f"V{forms.shape[1]}").ravel(), return_index=True, return_inverse=True)
-    members = np.split(np.argsort(codes, kind="stable"), np.bincount(codes).cumsum()[:-1])
-    blocks, parts = [], []
-    for example, answers in zip(examples, members, strict=True):
-        own = steps[example]
-        shape = _Shape(np.append(0, np.cumsum(own[own < 2], dtype=int)), bool(has_worst[example]))
-        placed, (first, second) = np.ascontiguousarray(items[answers].T), shape.pairs
-        outcomes = (shape.outcomes[:, :, None] * counts[answers]).reshape(3, -1)
-        blocks.append((shape, counts[answers]))
-        parts.append((placed[first].ravel(), placed[second].ravel(), outcomes, np.tile(answers, len(first))))
-    a, b, outcomes, answer = (
-        np.concatenate(each, axis=-1) if each[1:] else each[0] for each in zip(*parts, strict=True)
-    )
+    steps = np.where(np.isnan(ranks[:, 1:]), _NO_ITEM, ranks[:, 1:] > ranks[:, :-1]).astype(np.uint8)
+    forms = np.column_stack([has_worst, steps])
+    by_form = np.lexsort(forms.T)
+    members = np.split(by_form, np.flatnonzero(np.diff(forms[by_form], axis=0).any(axis=1)) + 1)
+    shapes = [_Shape.of(steps[answers[0]], bool(has_worst[answers[0]])) for answers in members]
+    size = sum(len(shape.pairs[0]) * len(answers) for shape, answers in zip(shapes, members, strict=True))
+    # Millions of rows are filled in place, as copies of them would take longer than the fit.
+    (a, b, answer), outcomes, start = np.empty((3, size), np.intp), np.zeros((3, size)), 0
+    for shape, answers in zip(shapes, members, strict=True):
+        placed, results = items[answers].T.astype(np.intp, order="C"), shape.outcomes
+        at, block = slice(start, start + results.shape[1] * len(answers)), (-1, len(answers))
+        for side, places in zip((a, b), shape.pairs, strict=True):
+            placed.take(places, axis=0, out=side[at].reshape(block), mode="clip")
+        answer[at].reshape(block)[:] = answers
+        for line in np.flatnonzero(results.any(axis=1)):
+            np.outer(results[line], counts[answers], out=outcomes[line, at].reshape(block))
+        start = at.stop
+    blocks = [(shape, counts[answers]) for shape, answers in zip(shapes, members, strict=True)]
     return Comparisons(a, b, outcomes, answer, None, n_items, len(items), Sets(blocks))
