@@ -9,11 +9,11 @@ from scipy import special
 
 from xlbridge.analyses.rank.evidence import Evidence
 from xlbridge.analyses.rank.input.study import Study
-from xlbridge.analyses.rank.maths import pairwise
 from xlbridge.analyses.rank.maths.fitting import Model
 from xlbridge.analyses.rank.maths.model import ModelTerms
 from xlbridge.analyses.rank.maths.spread import Spread
 from xlbridge.analyses.rank.screening import Screening, screen
+from xlbridge.analyses.shared.significance import LEVEL, holm
 from xlbridge.core.arrays import Array
 
 _MOST_SHARED = 2e7  # raters times items; past it, segments that share their raters count as independent
@@ -42,7 +42,7 @@ class Differences:
 
     @property
     def is_clear(self) -> Array:
-        return self.chance < pairwise.LEVEL
+        return self.chance < LEVEL
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,7 +76,7 @@ class Segmented:
             found.append(np.array([items, np.full(len(items), first), np.full(len(items), second), difference, chance]))
         *places, difference, chance = np.concatenate(found, axis=1)
         item, first_of, second_of = (each.astype(np.intp) for each in places)
-        return Differences(item, first_of, second_of, difference, pairwise.holm(chance, len(chance)))
+        return Differences(item, first_of, second_of, difference, holm(chance))
 
 
 def _contrast(one: Segment, other: Segment) -> tuple[Array, Array, Array]:

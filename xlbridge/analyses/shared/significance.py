@@ -16,10 +16,10 @@ def f_tail(ratio: Array, upper: Array, lower: Array) -> Array:
     return np.asarray(fdtrc(upper, lower, ratio))
 
 
-def holm(p: Array) -> Array:
-    """Holm's adjusted p-values. NaN is no test."""
+def holm(p: Array, unlisted: int = 0) -> Array:
+    """Holm's adjusted p-values. NaN is no test. So many `unlisted` tests count too, as if they had failed."""
     tests = np.count_nonzero(~np.isnan(p))
     order = np.argsort(p, kind="stable")[:tests]
     adjusted = np.full(len(p), np.nan)
-    adjusted[order] = np.maximum.accumulate(p[order] * np.arange(tests, 0, -1)).clip(max=1)
+    adjusted[order] = np.maximum.accumulate(p[order] * (unlisted + np.arange(tests, 0, -1))).clip(max=1)
     return adjusted

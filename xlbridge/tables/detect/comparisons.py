@@ -93,7 +93,9 @@ def _may_be_no_pairs(table: Table) -> bool:
         {"2": "3", "b": "c", "second": "third"}.get(word, word) for word in words_of(second.name if second else "")
     ]
     is_a_pair = second is not None and "versus" in words.within("preferences", second.name)
-    return (layout[0] == "graded" and is_a_pair) or (bool(third) and any(words_of(column.name) == third for column in table.free))
+    return (layout[0] == "graded" and is_a_pair) or (
+        bool(third) and any(words_of(column.name) == third for column in table.free)
+    )
 
 
 def _layout(table: Table) -> tuple[str, tuple[str, ...], tuple[str, ...]] | None:

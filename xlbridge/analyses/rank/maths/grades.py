@@ -97,7 +97,7 @@ class Grades(Answers):
 
     def chances(self, eta: Array, cuts: Array) -> Array:
         """Of each of the `levels`, along a last axis."""
-        return np.diff(special.expit(self._bounds(cuts) - eta[..., None]))
+        return np.asarray(np.diff(special.expit(self._bounds(cuts) - eta[..., None])))
 
     def squares(self, eta: Array, cuts: Array) -> tuple[Array, Array]:
         chances = self.chances(eta, cuts)

@@ -6,9 +6,8 @@ from string import ascii_letters
 import numpy as np
 from scipy import special
 
+from xlbridge.analyses.shared.significance import LEVEL, holm
 from xlbridge.core.arrays import Array
-
-LEVEL = 0.05
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,15 +35,7 @@ def tests(items: Array, deviates: Array, groups: Array) -> PairTests:
     """Of the pairs of these items within each group. The allowance is for the pairs of all items, listed or not."""
     first, second = np.nonzero(np.triu(groups[items, None] == groups[items], 1))
     chance, sizes = 2 * special.ndtr(-np.abs(deviates[first, second])), np.bincount(groups)
-    return PairTests(items, first, second, chance, holm(chance, int(sizes @ (sizes - 1)) // 2))
-
-
-def holm(chances: Array, tests: int) -> Array:
-    """Holm's adjusted p-values. Of so many `tests`, those that are not among `chances` count as failed."""
-    order = np.argsort(chances, kind="stable")
-    adjusted = np.empty(len(chances))
-    adjusted[order] = np.maximum.accumulate(chances[order] * (tests - np.arange(len(chances))))
-    return np.minimum(adjusted, 1)
+    return PairTests(items, first, second, chance, holm(chance, int(sizes @ (sizes - 1)) // 2 - len(chance)))
 
 
 def letters(is_alike: Array) -> list[str]:
