@@ -171,6 +171,11 @@ def test_partial_rankings_are_told_apart(lines, unranked):
         assert result.reading.unranked.value == unranked and abilities(result) == pytest.approx(expected)
 
 
+def test_the_top_two_are_no_pair():
+    found = run(plain(["First choice", "Second choice"], NAMES[LINES[:, :2]]))
+    assert abilities(found) == pytest.approx(abilities(run(plain(NAMES, ranks_of(LINES[:, :2])))))
+
+
 def test_counted_rankings_equal_repeated_ones():
     counted = cells([*ORDINALS, "Count"], np.c_[NAMES[LINES].astype(object), [2] * 40])
     assert abilities(run(counted), "se") == pytest.approx(abilities(run(plain(NAMES, RANKS)), "se") / np.sqrt(2))
@@ -303,6 +308,7 @@ GRADED = {
     "for the second": (of_frame(GRADES.assign(score=-GRADES.score)), {"high": "second"}),
     "1 to 5": (of_frame(GRADES.assign(score=3 - GRADES.score)), {"high": "second"}),
     "a column a pair": (plain(titles("{} vs {}"), WIDE), {}),
+    "with dashes": (plain(titles("{}-{}"), WIDE), {}),
     "a linear scale": (google(titles("{} or {}?"), 3 - WIDE), {"high": "second"}),
     "named": (
         google(titles("{} vs {}"), [[NAMED[at][int(each) + 2] for at, each in enumerate(line)] for line in WIDE]),
@@ -417,3 +423,13 @@ def test_namesakes_stay_apart_and_a_table_of_items_may_name_the_ids():
     assert result.predict(2, 3) == result.predict("Ash", "Fir")
     items = [["item", "name", "weight"], *([at, str(NAMES[at]), at % 3] for at in range(4))]
     assert set(run([["winner", "loser"], *(row[::2] for row in rows)], items=items).ranking.item) == set(NAMES[:4])
+
+
+def test_a_last_grade_that_equals_the_sum_of_the_others_is_no_total():
+    rows = GRADES.assign(score=[2, -2, 1, -1] * 11 + [1, 1, 0, 2])
+    assert rank_items(rows).ranking.comparisons.sum() == 2 * len(rows)
+
+
+def test_a_respondents_other_answers_are_no_clusters():
+    rows = plain([*NAMES, "Likes oak"], np.c_[RANKS.astype(object), np.where(RANKS[:, 0] < 3, "yes", "no")])
+    pd.testing.assert_frame_equal(run(rows).ranking, run(plain(NAMES, RANKS)).ranking)

@@ -33,7 +33,8 @@ def finding(result: RankingResult) -> str:
         title=title,
     )
     clearest = say(
-        "Most clearly, {item} does better in {one} than in {other}.",
+        "Most clearly, {item} does better where {title} is {one} than where it is {other}.",
+        title=title,
         item=one_line(found["item"][0]),
         one=one_line(found["segment_a"][0]),
         other=one_line(found["segment_b"][0]),

@@ -92,7 +92,7 @@ def _may_be_no_pairs(table: Table) -> bool:
     third = [
         {"2": "3", "b": "c", "second": "third"}.get(word, word) for word in words_of(second.name if second else "")
     ]
-    is_a_pair = second is not None and "versus" in words.within("preferences", second.name)
+    is_a_pair = second is not None and (not second.is_text or "versus" in words.within("preferences", second.name))
     return (layout[0] == "graded" and is_a_pair) or (
         bool(third) and any(words_of(column.name) == third for column in table.free)
     )
@@ -227,6 +227,7 @@ def _without_headers(table: Table, found: Table) -> Table:
         say("head them 'winner' and 'loser', or 'item_a' and 'item_b' beside 'winner' or beside 'wins_a' and 'wins_b'"),
         say("give a square matrix"),
         say("choose the columns of a ranking question with {--use}"),
+        say("name a set's picks as in {setting}", setting=Setting("column", "best=HEADER,worst=HEADER")),
         say("name them as in {setting}", setting=Setting("column", ",".join(f"{role}=HEADER" for role in missing))),
     )
 

@@ -12,7 +12,7 @@ from xlbridge.tables.reading import Entry
 from xlbridge.tables.schema import Clues
 from xlbridge.tables.table import Table
 
-_SHARE = 0.7
+_SHARE, _SLIPS = 0.7, 0.02
 _ROWS_SEEN = 5000
 _MOST_TRIED = 8  # columns, as those that tell the answers apart
 _FLAGS = {"true": 1, "yes": 1, "y": 1, "x": 1, "false": 0, "no": 0, "n": 0}
@@ -55,7 +55,8 @@ def _values(table: Table) -> list[tuple[dict[str, Column], Array]]:
         if is_called_so and not ranked.is_text and (ranked.cells.numbers > 1).any():
             found.append(({"rank": ranked}, ranked.cells.numbers.astype(float)))
         marked = best_worst.with_marks(column)
-        if best_worst.holds_marks(marked) and (marked.cells.numbers == -1).any():
+        are_grades = (np.abs(marked.cells.numbers) > 1).mean() > _SLIPS
+        if best_worst.holds_marks(marked) and (marked.cells.numbers == -1).any() and not are_grades:
             found.append(({"mark": marked}, marked.cells.numbers.astype(float)))
         end = table.role(column) if table.role(column) in ("best", "worst") else questions.end_named(column.name)
         end = end or ("best" if outcomes.side_of(column.name) == "winner" else None)

@@ -79,7 +79,7 @@ def _by_question(run: list[Column]) -> list[list[Column]]:
             grids.append([])
         grids[-1].append(column)
     # 'First' and 'Second' alone are the two sides of a pair.
-    return [grid for grid in grids if len(grid) > 2 or (len(grid) == 2 and _is_called_ranks(grid[0]))]
+    return [grid for grid in grids if len(grid) > 2 or (len(grid) == 2 and any(map(_is_called_ranks, grid)))]
 
 
 def _is_called_ranks(column: Column) -> bool:

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 
 from xlbridge.core.messages import say, say_later
-from xlbridge.tables.cells import label
+from xlbridge.tables.cells import label, label_key
 from xlbridge.tables.column import Column
 from xlbridge.tables.detect import grades, questions, words
 from xlbridge.tables.names import loose_key
@@ -168,7 +168,7 @@ def _wording(column: Column, pair: Sequence[str]) -> str:
 
 def _with_sides(table: Table, columns: list[Column], clues: Clues) -> Table:
     """With each word for a side or a tie as 1, -1 or 0. An item's own name stays as it is."""
-    answers = {label(value) for column in columns for value in questions.values_of(column)}
+    answers = {label_key(label(value)) for column in columns for value in questions.values_of(column)}
     answers = {text for text in answers if not grades.is_tie(text)}
     names = {loose_key(name) for column in columns for name in column.part.items}
     if len(names) > 2 and {text.casefold() for text in answers} in ({"a", "b"}, {"1", "2"}):
@@ -185,7 +185,7 @@ def _with_sides(table: Table, columns: list[Column], clues: Clues) -> Table:
         return None if grade is None else (grade > 0) - (grade < 0)
 
     for column in columns:
-        sides = {value: side(label(value), column.part.items) for value in questions.values_of(column)}
+        sides = {value: side(label_key(label(value)), column.part.items) for value in questions.values_of(column)}
         table = table.replacing([column.reading({value: each for value, each in sides.items() if each is not None})])
     return table
 

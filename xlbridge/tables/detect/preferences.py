@@ -66,6 +66,9 @@ def _with_rater_and_count(table: Table) -> Table:
         table = table.assign(counts[:1], "count", say("its header says so"))
     is_refused = any(table.is_given(each) and _is_called(each, "rater") for each in table.with_role(LEFT_OUT))
     has_one_set = table.fact("layout") == "best-worst" and len(table.with_role("best")) < 2 and bool(table.data)
+    first = table.columns[0]
+    if has_one_set and not table.find("rater") and words.hint(first.name) == "label" and has_categories(first):
+        return table.assign([first], "rater", say("it has the same id for several sets"))
     if is_refused or has_one_set or table.with_role("rater", "item", "count", "weight"):
         return table
     if labels := _respondents(table):

@@ -137,7 +137,7 @@ def without_totals(table: Table, spared: Collection[str] = (), of_people: bool =
             verdicts[at] = (
                 is_repeated or lacks_words(table, at, named) or totals.sums_up(statistic, numbers[at], others)
             )
-    if last not in named and last > 2:
+    if last not in named and last > 2 and not _has_the_cases_words(table, last):
         verdicts[last] = totals.is_sum(numbers[last], others[:-1], 3 if _lacks_a_label(table, last) else 10) or (
             totals.is_mean(numbers[last], others[:-1]) and totals.has_own_fractions(numbers[last], others[:-1])
         )
@@ -161,6 +161,12 @@ def _may_sum_up(table: Table, at: int) -> bool:
         or _holding(worded[0], {worded[0].cells.values[at]}).sum() == 1
         or lacks_words(table, at, {at})
     )
+
+
+def _has_the_cases_words(table: Table, at: int) -> bool:
+    """Whether two or more of its words are in other rows too. Signed numbers often add up by chance."""
+    worded = [column for column in table.columns if column.cells.kinds[at] == TEXT]
+    return sum(_holding(column, {column.cells.values[at]}).sum() > 1 for column in worded) > 1
 
 
 def _is_at_an_end(at: int, named: Collection[int], last: int) -> bool:

@@ -18,7 +18,7 @@ from xlbridge.tables import column_types, dates
 from xlbridge.tables.cells import NO_ANSWER
 from xlbridge.tables.column import Column
 from xlbridge.tables.overrides import only_one
-from xlbridge.tables.reading import LEFT_OUT, Entry, Reading
+from xlbridge.tables.reading import DATA, LEFT_OUT, Entry, Reading
 from xlbridge.tables.table import Table
 
 CLUSTER = "cluster"
@@ -34,9 +34,18 @@ def grounds(study: Study) -> Array | None:
         return None
 
 
+def _is_a_survey(study: Study) -> bool:
+    """Where a row is a respondent, its other columns are more of their answers, and each is one witness already."""
+    if study.raters is None or study.lines is None or not study.table.with_role(DATA, "best"):
+        return False
+    return bool(np.bincount(study.raters.codes[0] + 1)[1:].max() == 1)
+
+
 def _groupings(study: Study, named: str | None) -> dict[Column, Array]:
     """Each comparison's group by the column that is `named`, or else by each unused column in which values repeat."""
     table = study.table
+    if named is None and _is_a_survey(study):
+        return {}
     if named is None:
         unused = [column for column in table.with_role(LEFT_OUT) if not table.is_given(column)] + table.with_role("by")
         found = {column: _codes(study, column) for column in unused if study.lines is not None}
