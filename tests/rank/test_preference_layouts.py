@@ -433,3 +433,20 @@ def test_a_last_grade_that_equals_the_sum_of_the_others_is_no_total():
 def test_a_respondents_other_answers_are_no_clusters():
     rows = plain([*NAMES, "Likes oak"], np.c_[RANKS.astype(object), np.where(RANKS[:, 0] < 3, "yes", "no")])
     pd.testing.assert_frame_equal(run(rows).ranking, run(plain(NAMES, RANKS)).ranking)
+
+
+def test_boxes_in_the_order_of_ticking_and_the_order_of_display_are_no_rankings():
+    expected, ticked = (
+        abilities(run(plain(NAMES, RANKS))),
+        [[";".join(NAMES[line[: 2 + at % 3]])] for at, line in enumerate(LINES[::-1])],
+    )
+    assert abilities(run(microsoft(["Seen", "Woods"], np.c_[ticked, joined(LINES, ";")]))) == pytest.approx(expected)
+    displayed = plain([*NAMES, *(f"Q2_DO_{at}" for at in range(1, 7))], np.c_[RANKS, RANKS[::-1]])
+    assert len(run(displayed).ranking) == 6
+    with pytest.raises(Question, match="may not rank them"):
+        run(microsoft(["Seen"], ticked))
+
+
+def test_a_partial_ranking_far_down_is_noted():
+    rows = changed(changed(plain(ORDINALS, NAMES[orders(400)]), 390, 6, None), 390, 5, None)
+    assert run(rows).reading.unranked.value == "last"

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from importlib import import_module
 from itertools import combinations
+from typing import Any, cast
 
 import numpy as np
 
@@ -11,7 +13,7 @@ from xlbridge.core.messages import Setting, say
 from xlbridge.core.text import listed, quoted
 from xlbridge.tables.cells import EMPTY, NUMBER, label, label_key
 from xlbridge.tables.column import Column
-from xlbridge.tables.detect import grades, item_names, matrix, outcomes, preferences, questions, rows, words
+from xlbridge.tables.detect import grades, item_names, matrix, outcomes, questions, rows, words
 from xlbridge.tables.detect.columns import are_serial, typed
 from xlbridge.tables.names import fold, words_of
 from xlbridge.tables.reading import DATA, Entry
@@ -38,7 +40,7 @@ _ROWS_SEEN = 1000
 def fits(table: Table, schema: Schema, clues: Clues) -> bool:
     across = {label_key(column.name) for column in table.columns[1:]}  # only a matrix's first rows are seen
     mirrored = across.intersection(map(label_key, table.columns[0].cells.texts())) - {""}
-    return len(mirrored) >= 2 or _layout(_with_roles(table)) is not None or preferences.fits(typed(table), clues)
+    return len(mirrored) >= 2 or _layout(_with_roles(table)) is not None or _preferences().fits(typed(table), clues)
 
 
 def assign(table: Table, schema: Schema, clues: Clues) -> Table:
@@ -54,8 +56,8 @@ def _assign(table: Table, schema: Schema, clues: Clues) -> Table:
     if stated in ([], table.with_role("winner", "loser")[:1]) and (square := matrix.as_matrix(table)):
         return square
     found = _with_roles(replace(table, roles={at: role for at, role in table.roles.items() if role.value != DATA}))
-    if _may_be_no_pairs(found) and (other := preferences.read(table, clues)):
-        return other
+    if _may_be_no_pairs(found) and (other := _preferences().read(table, clues)):
+        return cast(Table, other)
     if table.data:
         found = table.by_roles(_with_roles, {"rater", *(role for _, needed, _ in LAYOUTS for role in needed)})
         found = grades.with_the_chosen(found, table.data)
@@ -80,6 +82,11 @@ def _assign(table: Table, schema: Schema, clues: Clues) -> Table:
     reason = say("the table has the columns {roles}", roles=listed(needed))
     found = item_names.with_names(found.stating(layout=Entry(name, reason)))
     return outcomes.read(grades.read(found, clues) if name in grades.LAYOUTS else found)
+
+
+def _preferences() -> Any:
+    """Imported on demand, so that plain pairs do not pay for the other layouts."""
+    return import_module("xlbridge.tables.detect.preferences")
 
 
 def _may_be_no_pairs(table: Table) -> bool:

@@ -134,8 +134,7 @@ def are_graded(columns: Sequence[Column], clues: Clues) -> bool:
     numbers = np.concatenate([column.cells.numbers for column in columns])
     numbers = numbers[~np.isnan(numbers)]
     seen = {label(float(number)) for number in np.unique(numbers)} - names
-    is_beyond = (np.abs(numbers) > 2) | (numbers == -2)
-    return bool(seen) and (is_beyond.sum() > 1 or {"-1", "2"} <= seen)
+    return bool(seen) and bool(((numbers > 2) | (numbers < 0)).sum() > 1)
 
 
 def read(table: Table, clues: Clues) -> Table:

@@ -6,9 +6,10 @@ from itertools import pairwise
 import numpy as np
 
 from xlbridge.core.arrays import Array
+from xlbridge.core.errors import InputError
 from xlbridge.core.messages import say, say_later
 from xlbridge.core.text import quoted
-from xlbridge.tables.cells import label_key
+from xlbridge.tables.cells import NO_ANSWER, label, label_key
 from xlbridge.tables.column import Column
 from xlbridge.tables.detect import questions, rank_keys, ranks, words
 from xlbridge.tables.reading import DATA, Entry
@@ -30,20 +31,36 @@ def as_orders(table: Table, clues: Clues) -> Table | None:
 
 
 def as_lists(table: Table, clues: Clues) -> Table | None:
-    """Ticked boxes come as lists too, but always in the order of the form."""
-    grids = []
+    """Ticked boxes come as lists too: of any length, and mostly in the order of the form."""
+    sure, doubtful = [], []
     for column in questions.candidates(table):
         separator, wording = questions.separator_of(column), words.within("preferences", questions.title_of(column))
-        if not separator or ("ticks" in wording and not table.is_given(column)):
+        if not separator or ("ticks" in wording and not table.is_given(column)) or _is_only_shown(wording):
             continue
         listed = questions.with_part(column, question=questions.title_of(column) or column.heading, separator=separator)
         lines = [line for line in _lines([listed]) if line]
+        if not _names_recur(lines):
+            continue
         before = {pair for line in lines for pair in pairwise(line)}
         is_varied = any((second, first) in before for first, second in before)
-        is_called_so = table.is_given(column) or ("rank" in wording and len(set(map(len, lines))) == 1)
-        if _names_recur(lines) and (is_varied or is_called_so) and not _is_only_shown(wording):
-            grids.append([listed])
-    return _read(table, grids, clues, Entry("orders", say("a cell lists the items in order")))
+        is_even = np.bincount(list(map(len, lines))).max() >= 0.9 * len(lines)
+        is_called_so = "rank" in wording or separator in ">＞→"
+        if table.is_given(column) or is_varied + is_even + is_called_so > 1:
+            sure.append([listed])
+        elif is_varied:
+            doubtful.append([listed])
+    if doubtful and not sure and not clues.options.get("high"):
+        problem = say("the column {title} lists items, but may not rank them", title=doubtful[0][0].title)
+        raise _ask_whether_ranked(table, problem)
+    return _read(table, sure or doubtful, clues, Entry("orders", say("a cell lists the items in order")))
+
+
+def _ask_whether_ranked(table: Table, problem: str) -> InputError:
+    remedies = {
+        "worse": say_later("give {setting} if the first is the best"),
+        "better": say_later("give {setting} if it is the worst"),
+    }
+    return questions.ask_for_high(table, problem, remedies)
 
 
 def _read(table: Table, grids: list[list[Column]], clues: Clues, layout: Entry) -> Table | None:
@@ -108,17 +125,13 @@ def _may_be_a_ranking(table: Table, grid: list[Column], clues: Clues) -> bool:
         return False
     if {"rank", "best"}.intersection(wording):
         return True
-    raise questions.ask_for_high(
+    raise _ask_whether_ranked(
         table,
         say(
             "the columns from {first} to {last} list items, but nothing says that they are in order of preference",
             first=quoted(grid[0].heading),
             last=quoted(grid[-1].heading),
         ),
-        {
-            "worse": say_later("give {setting} if the first is the best"),
-            "better": say_later("give {setting} if it is the worst"),
-        },
     )
 
 
@@ -154,9 +167,21 @@ def _with_places(grid: list[Column]) -> list[Column]:
     return [questions.with_part(column, question=question, place=place) for column, place in numbered]
 
 
+def _sizes(column: Column) -> Array:
+    """How many names each cell has."""
+    codes, values = column.factorised
+    sizes = np.array([len(column.part.names_in(label(value))) for value in values])
+    return np.asarray(sizes[codes] * (column.cells.kinds > NO_ANSWER))
+
+
 def _as_ranks(grid: list[Column]) -> tuple[Array, frozenset[str]]:
-    """The first rows with a column an item, and the items."""
-    lines = _lines(sorted(grid, key=lambda column: column.part.place))
+    """The first rows and the shortest, with a column an item; and the items."""
+    grid = sorted(grid, key=lambda column: column.part.place)
+    lines = _lines(grid)
+    if len(grid[0].cells) > questions.ROWS_SEEN:
+        sizes = np.sum([_sizes(column) for column in grid], axis=0)
+        shortest = int(np.where(sizes > 0, sizes, np.inf).argmin())
+        lines += _lines([column.keep(slice(shortest, shortest + 1)) for column in grid])
     places = {name: at for at, name in enumerate(dict.fromkeys(name for line in lines for name in line))}
     numbers = np.full((len(lines), len(places)), np.nan)
     for row, line in zip(numbers, lines, strict=True):

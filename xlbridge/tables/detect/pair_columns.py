@@ -173,7 +173,7 @@ def _with_sides(table: Table, columns: list[Column], clues: Clues) -> Table:
     names = {loose_key(name) for column in columns for name in column.part.items}
     if len(names) > 2 and {text.casefold() for text in answers} in ({"a", "b"}, {"1", "2"}):
         names = set()  # even where two of the items are called so, these are the sides
-    flags = {"1": 1, "0": 0, "-1": -1} if "-1" in answers else {}
+    flags: dict[str, int] = {}
     if answers <= {"0", "1"} and not answers <= names:
         table = table.stating(high=_meaning_of_one(table, columns[0], clues))
         flags = {"1": 1, "0": -1} if table.fact("high") == "first" else {"1": -1, "0": 1}

@@ -1,5 +1,6 @@
 """Preferences that do not come as a row a pair: rankings, best-worst sets, and a survey's column for each pair."""
 
+import re
 from collections.abc import Callable
 from functools import partial
 
@@ -9,7 +10,8 @@ from xlbridge.core.text import quoted
 from xlbridge.tables import column_types as types
 from xlbridge.tables.column import Column
 from xlbridge.tables.detect import best_worst, item_names, item_rows, orders, pair_columns, ranks, surveys, words
-from xlbridge.tables.reading import DATA, LEFT_OUT, Entry
+from xlbridge.tables.detect.columns import has_categories
+from xlbridge.tables.reading import DATA, LEFT_OUT, OF_THE_TOOL, Entry
 from xlbridge.tables.schema import Clues
 from xlbridge.tables.table import Table
 
@@ -26,6 +28,7 @@ _READERS: tuple[Callable[[Table, Clues], Table | None], ...] = (
     partial(ranks.as_ranks_by_item, with_ties=True),
     pair_columns.as_named_pairs,
 )
+_DISPLAY_ORDER = re.compile(r"_DO(_|$)")  # Qualtrics', which looks just like a ranking
 _OWN_ROLES = {"best", "worst", "item", "rank", "mark", "set", "rater", "count", "weight", "by", DATA, LEFT_OUT}
 
 
@@ -41,6 +44,7 @@ def read(table: Table, clues: Clues) -> Table | None:
     if not len(table.rows) or any(table.role(column) not in (None, *_OWN_ROLES) for column in table.columns):
         return None
     table = surveys.with_grids(table)
+    table = table.ignoring((each for each in table.free if _DISPLAY_ORDER.search(each.name)), OF_THE_TOOL)
     found = next(filter(None, (reader(table, clues) for reader in _READERS)), None)
     if found is None:
         return None
