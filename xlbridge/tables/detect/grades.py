@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from xlbridge.core.errors import Question
-from xlbridge.core.messages import Setting, say, say_later
+from xlbridge.core.messages import Setting, say
 from xlbridge.core.numerals import plain_number
 from xlbridge.tables.cells import NUMBER, label
 from xlbridge.tables.column import Column
@@ -207,14 +207,7 @@ def _with_high(table: Table, clues: Clues, is_signed: bool) -> tuple[Table, int]
     """Also 1 if high grades are for the first item, or else -1."""
     high = questions.stated_high(table, clues, ("first", "second"))
     if high is None and not is_signed:
-        raise questions.ask_for_high(
-            table,
-            say("a high grade may favour the first item of a pair or the second"),
-            {
-                "first": say_later("give {setting} if it is the first"),
-                "second": say_later("give {setting} if it is the second"),
-            },
-        )
+        raise questions.ask_which_side(table, say("a high grade may favour the first item of a pair or the second"))
     if high is None:
         high = Entry("first", say("a grade above zero usually favours the first item"))
         note = say(

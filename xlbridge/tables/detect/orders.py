@@ -6,8 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from xlbridge.core.arrays import Array
-from xlbridge.core.errors import InputError
-from xlbridge.core.messages import say, say_later
+from xlbridge.core.messages import say
 from xlbridge.core.text import quoted
 from xlbridge.tables.cells import NO_ANSWER, label, label_key
 from xlbridge.tables.column import Column
@@ -45,22 +44,14 @@ def as_lists(table: Table, clues: Clues) -> Table | None:
         is_varied = any((second, first) in before for first, second in before)
         is_even = np.bincount(list(map(len, lines))).max() >= 0.9 * len(lines)
         is_called_so = "rank" in wording or separator in ">＞→"
-        if table.is_given(column) or is_varied + is_even + is_called_so > 1:
+        if table.is_given(column) or sum([is_varied, is_even, is_called_so]) > 1:
             sure.append([listed])
         elif is_varied:
             doubtful.append([listed])
     if doubtful and not sure and not clues.options.get("high"):
         problem = say("the column {title} lists items, but may not rank them", title=doubtful[0][0].title)
-        raise _ask_whether_ranked(table, problem)
+        raise questions.ask_which_end(table, problem)
     return _read(table, sure or doubtful, clues, Entry("orders", say("a cell lists the items in order")))
-
-
-def _ask_whether_ranked(table: Table, problem: str) -> InputError:
-    remedies = {
-        "worse": say_later("give {setting} if the first is the best"),
-        "better": say_later("give {setting} if it is the worst"),
-    }
-    return questions.ask_for_high(table, problem, remedies)
 
 
 def _read(table: Table, grids: list[list[Column]], clues: Clues, layout: Entry) -> Table | None:
@@ -125,7 +116,7 @@ def _may_be_a_ranking(table: Table, grid: list[Column], clues: Clues) -> bool:
         return False
     if {"rank", "best"}.intersection(wording):
         return True
-    raise _ask_whether_ranked(
+    raise questions.ask_which_end(
         table,
         say(
             "the columns from {first} to {last} list items, but nothing says that they are in order of preference",

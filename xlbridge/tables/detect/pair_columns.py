@@ -193,11 +193,6 @@ def _with_sides(table: Table, columns: list[Column], clues: Clues) -> Table:
 def _meaning_of_one(table: Table, column: Column, clues: Clues) -> Entry:
     if high := questions.stated_high(table, clues, ("first", "second")):
         return high
-    raise questions.ask_for_high(
-        table,
-        say("under {title}, 1 may mean the first item or the second", title=column.title),
-        {
-            "first": say_later("give {setting} if it is the first"),
-            "second": say_later("give {setting} if it is the second"),
-        },
+    raise questions.ask_which_side(
+        table, say("under {title}, 1 may mean the first item or the second", title=column.title)
     )

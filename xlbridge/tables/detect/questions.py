@@ -129,6 +129,19 @@ def ask_which(table: Table, questions: Sequence[Sequence[Column]], clues: Clues)
     )
 
 
-def ask_for_high(table: Table, problem: str, remedies: dict[str, Callable[..., str]]) -> InputError:
-    ways = (remedy(setting=Setting("high", value)) for value, remedy in remedies.items())
-    return table.origin.error(problem, *ways, kind=Question)
+def ask_which_end(table: Table, problem: str) -> InputError:
+    return table.origin.error(
+        problem,
+        say("give {setting} if the first is the best", setting=Setting("high", "worse")),
+        say("give {setting} if it is the worst", setting=Setting("high", "better")),
+        kind=Question,
+    )
+
+
+def ask_which_side(table: Table, problem: str) -> InputError:
+    return table.origin.error(
+        problem,
+        say("give {setting} if it is the first", setting=Setting("high", "first")),
+        say("give {setting} if it is the second", setting=Setting("high", "second")),
+        kind=Question,
+    )

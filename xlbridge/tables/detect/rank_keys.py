@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from xlbridge.core.arrays import Array
-from xlbridge.core.messages import Setting, say, say_later
+from xlbridge.core.messages import Setting, say
 from xlbridge.core.numerals import narrow
 from xlbridge.core.text import quoted
 from xlbridge.tables.column import Column
@@ -76,13 +76,8 @@ def with_high(table: Table, columns: Sequence[Column], clues: Clues, are_numbers
     meanings = [meaning for line in lines for meaning in words.within("preferences", line)]
     if _first_end(" ".join(lines)) == "worst" or (are_numbers and "points" in meanings and "rank" not in meanings):
         doubtful = next(line for line in lines if {"worst", "points"}.intersection(words.within("preferences", line)))
-        raise questions.ask_for_high(
-            table,
-            say("under {wording}, the first rank may be the best or the worst", wording=quoted(doubtful)),
-            {
-                "worse": say_later("give {setting} if it is the best"),
-                "better": say_later("give {setting} if it is the worst"),
-            },
+        raise questions.ask_which_end(
+            table, say("under {wording}, the first rank may be the best or the worst", wording=quoted(doubtful))
         )
     return _guessed(table, Entry("worse", say("a ranking usually starts with the best")), are_numbers)
 
