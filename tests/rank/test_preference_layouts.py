@@ -450,3 +450,8 @@ def test_boxes_in_the_order_of_ticking_and_the_order_of_display_are_no_rankings(
 def test_a_partial_ranking_far_down_is_noted():
     rows = changed(changed(plain(ORDINALS, NAMES[orders(400)]), 390, 6, None), 390, 5, None)
     assert run(rows).reading.unranked.value == "last"
+
+
+def test_an_answer_past_the_limit_is_refused():
+    with pytest.raises(InputError, match="201 items, which is over the limit"):
+        run(plain(["Ranking"], [[";".join(f"i{at}" for at in range(201))]] * 2))

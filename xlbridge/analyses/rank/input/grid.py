@@ -10,9 +10,12 @@ from xlbridge.analyses.rank.input.names import Names
 from xlbridge.analyses.rank.maths.grouping import crossed
 from xlbridge.core.arrays import Array, first
 from xlbridge.core.errors import InputError
-from xlbridge.core.messages import say, say_later
+from xlbridge.core.messages import Setting, say, say_later
 from xlbridge.tables.column import Column, Problem
 from xlbridge.tables.table import Table
+
+MOST_IN_AN_ANSWER = 200
+MOST_PAIRS = 20_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,3 +111,21 @@ def each_question(table: Table, questions: int) -> tuple[Array, Array]:
     """Where each row answers each question: the row and the question of each answer."""
     size = len(table.rows)
     return np.tile(np.arange(size), questions), np.repeat(np.arange(questions), size)
+
+
+def check_sizes(table: Table, sizes: Array) -> None:
+    """`sizes` has the number of items in each answer."""
+    if sizes.max() > MOST_IN_AN_ANSWER:
+        problem = say(
+            "an answer has {n:,} items, which is over the limit of {limit:,}", n=sizes.max(), limit=MOST_IN_AN_ANSWER
+        )
+        raise table.origin.error(
+            problem,
+            say("rank fewer"),
+            say("give {setting} if most were not shown", setting=Setting("unranked", "unseen")),
+        )
+    if (pairs := int(sizes @ (sizes - 1)) // 2) > MOST_PAIRS:
+        problem = say(
+            "the answers hold {n:,} pairs of items, which is over the limit of {limit:,}", n=pairs, limit=MOST_PAIRS
+        )
+        raise table.origin.error(problem, say("give each distinct answer once, with a column 'count'"))

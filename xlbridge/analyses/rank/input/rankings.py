@@ -3,7 +3,7 @@
 import numpy as np
 
 from xlbridge.analyses.rank.input.entries import by_question, in_cells, in_header
-from xlbridge.analyses.rank.input.grid import AnswerGrid, Entries, answers_of_rows, each_question, stacked
+from xlbridge.analyses.rank.input.grid import AnswerGrid, Entries, answers_of_rows, check_sizes, each_question, stacked
 from xlbridge.analyses.rank.input.names import Names
 from xlbridge.analyses.rank.maths.comparisons import numbered
 from xlbridge.core.arrays import Array
@@ -74,6 +74,7 @@ def of_orders(table: Table) -> AnswerGrid:
             items.append(entries.spread(named, 0))
             ranks.append(_with_unranked(table, entries.spread(order)))
         else:
+            check_sizes(table, np.array([len(known)]))
             grid = np.full((size, len(known)), np.nan)
             grid[entries.answers, places] = order
             items.append(np.tile(known, (size, 1)))

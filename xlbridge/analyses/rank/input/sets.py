@@ -6,7 +6,7 @@ import numpy as np
 
 from xlbridge.analyses.rank.input import best_worst, rankings
 from xlbridge.analyses.rank.input.entries import Found, raters_of
-from xlbridge.analyses.rank.input.grid import AnswerGrid
+from xlbridge.analyses.rank.input.grid import check_sizes
 from xlbridge.analyses.rank.input.rows import times_of
 from xlbridge.analyses.rank.maths.sets import as_comparisons
 from xlbridge.core.arrays import Array
@@ -22,8 +22,6 @@ READERS = {
     "best-worst marks": best_worst.of_marks,
     "best-worst rows": best_worst.of_rows,
 }
-MOST_IN_AN_ANSWER = 200
-MOST_PAIRS = 20_000_000
 
 
 def read_sets(table: Table, home: bool, notes: list[str]) -> Found:
@@ -48,7 +46,7 @@ def read_sets(table: Table, home: bool, notes: list[str]) -> Found:
                 size - len(kept),
             )
         )
-    _check_size(table, grid)
+    check_sizes(table, (~np.isnan(grid.ranks[kept])).sum(axis=1))
     rows = as_comparisons(grid.items[kept], grid.ranks[kept], grid.has_worst[kept], counts[kept], len(grid.names.names))
     answer = rows.rater
 
@@ -65,17 +63,3 @@ def read_sets(table: Table, home: bool, notes: list[str]) -> Found:
     return Found(
         rows, grid.names, raters, of_rows(grid.lines), grid.questions, asked, of_rows(grid.took_first), is_whole
     )
-
-
-def _check_size(table: Table, grid: AnswerGrid) -> None:
-    sizes = (~np.isnan(grid.ranks)).sum(axis=1)
-    if sizes.max() > MOST_IN_AN_ANSWER:
-        problem = say(
-            "an answer has {n:,} items, which is over the limit of {limit:,}", n=sizes.max(), limit=MOST_IN_AN_ANSWER
-        )
-        raise table.origin.error(problem, say("rank fewer"))
-    if (pairs := int(sizes @ (sizes - 1)) // 2) > MOST_PAIRS:
-        problem = say(
-            "the answers hold {n:,} pairs of items, which is over the limit of {limit:,}", n=pairs, limit=MOST_PAIRS
-        )
-        raise table.origin.error(problem, say("give each distinct answer once, with a column 'count'"))
