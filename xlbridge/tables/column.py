@@ -40,13 +40,17 @@ class Part:
     """What a column is within a `question` of preference.
 
     `items` are those that its header names, `place` is the rank or grade that it stands for, and `separator` parts
-    the names in one of its cells.
+    the names in one of its cells. `is_ordered` is false where nothing says which of `items` came first.
+    A pick `is_by_position` if it gives a place in its set. A column of names is `of_ids` at that position.
     """
 
     question: str = ""
     items: tuple[str, ...] = ()
     place: float = 0
     separator: str = ""
+    is_ordered: bool = True
+    is_by_position: bool = False
+    of_ids: int = -1
 
     def names_in(self, text: str) -> list[str]:
         names = text.split(self.separator) if self.separator else [text]

@@ -1,4 +1,4 @@
-"""The sheet of pairs: who beats whom, and which differences are clear."""
+"""The sheets of pairs: who beats whom, and which differences are clear."""
 
 import numpy as np
 
@@ -7,13 +7,14 @@ from xlbridge.analyses.rank.result import RankingResult
 from xlbridge.analyses.rank.tables import fitted_share
 from xlbridge.core.arrays import text_column
 from xlbridge.core.messages import say, say_counted, sentences
-from xlbridge.core.text import shortened
+from xlbridge.core.text import display_width
 from xlbridge.report import formats
 from xlbridge.report.formats import COUNT, FIGURE, P_VALUE, SHARE
-from xlbridge.report.frame import Topic, section
-from xlbridge.report.model import Block, Field, Table, Text
+from xlbridge.report.frame import Topic
+from xlbridge.report.model import Block, Field, Table
 
 _MOST_MAPPED = 15
+_WIDEST_HEADERS = 90  # letters, of all the items' names
 
 
 def counts(header: str, values: np.ndarray) -> Field:
@@ -51,9 +52,6 @@ def topic(result: RankingResult) -> Topic:
         formats.flag(say("Clear"), pairs["clear"]),
     ]
     terms: dict[str, str] = {
-        say("Head to head"): say(
-            "The fitted chance that the row's item is preferred to the column's, with a tie as half."
-        ),
         say("Observed"): say("The share of the answers that put A above B, of those that say. A tie counts as half."),
         say("Difference"): say("A's ability less B's."),
         say("p, clear"): say(
@@ -61,20 +59,30 @@ def topic(result: RankingResult) -> Topic:
             "below 0.05. This is stricter than the possible ranks, which are about one item at a time."
         ),
     }
-    body = [*_heat_map(result), *section(say("Each pair"), fields)]
-    return Topic(say("Ranking pairs"), say("head to head"), finding(result), body, terms)
+    return Topic(say("Ranking pairs"), say("each pair"), finding(result), [Table(fields, frozen=2)], terms)
 
 
-def _heat_map(result: RankingResult) -> list[Block]:
-    order, names = result.evidence.order, result.study.items.names
-    members = order[result.found.groups[order] == 0]
-    shown, colours = members[:_MOST_MAPPED], formats.diverging(0, 0.5, 1)
-    chances = fitted_share(result, *np.broadcast_arrays(shown[:, None], shown))
+def heat_map(result: RankingResult) -> Topic:
+    """Its columns go by the items' numbers where their names would make it too wide to print."""
+    order = result.evidence.order
+    shown = order[result.found.groups[order] == 0][:_MOST_MAPPED]
+    chances, colours = fitted_share(result, *np.broadcast_arrays(shown[:, None], shown)), formats.diverging(0, 0.5, 1)
     np.fill_diagonal(chances, np.nan)
-    fields = [Field(say("Item"), text_column([names[at] for at in shown]))]
+    names = headers = [result.study.items.names[at] for at in shown]
+    if sum(map(display_width, names)) > _WIDEST_HEADERS:
+        headers = [f"#{at + 1}" for at in range(len(names))]
+        names = [f"{number} {name}" for number, name in zip(headers, names, strict=True)]
+    fields = [Field(say("Item"), text_column(names))]
     fields += [
-        Field(shortened(names[at], 24), line, SHARE, say("is preferred to"), colours)
-        for at, line in zip(shown, chances.T, strict=True)
+        Field(header, line, SHARE, say("is preferred to"), colours)
+        for header, line in zip(headers, chances.T, strict=True)
     ]
-    heading = say("Head to head") if len(shown) == len(order) else say("Head to head, the first {n:,}", n=len(shown))
-    return [Text(heading, "heading"), formats.diverging_legend(say("loses"), say("wins")), Table(fields)]
+    terms: dict[str, str] = {
+        say("Each cell"): say(
+            "The fitted chance that the row's item is preferred to the column's, with a tie as half. The sheet "
+            "Ranking pairs has what was observed, and says which differences are clear."
+        )
+    }
+    body: list[Block] = [formats.diverging_legend(say("loses"), say("wins")), Table(fields, frozen=1)]
+    title = say("head to head") if len(shown) == len(order) else say("the first {n:,}, head to head", n=len(shown))
+    return Topic(say("Ranking head to head"), title, finding(result), body, terms)

@@ -56,5 +56,5 @@ def circles(study: Study) -> tuple[Array, Array]:
     sittings = crossed(rows.rater, study.segments.codes + 1) if study.segments else rows.rater
     if is_counted and (found := triads(rows, sittings)):
         return found[0].round().astype(np.int64), found[1].round().astype(np.int64)
-    unknown = np.ma.masked_all(rows.n_raters, np.int64)
+    unknown: Array = np.ma.masked_array(np.zeros(rows.n_raters, np.int64), True)
     return unknown, unknown

@@ -20,7 +20,7 @@ _MOST_CONTRADICTIONS = 20
 
 
 def build(result: RankingResult) -> Report:
-    topics = [_ranking(result), _chart(result), pairs_sheet.topic(result)]
+    topics = [_ranking(result), _chart(result), pairs_sheet.heat_map(result), pairs_sheet.topic(result)]
     if result.segmented:
         topics.append(segments_sheet.topic(result))
     if result.scheffe_analyses:

@@ -120,7 +120,7 @@ def _widest(spreads: list[Spread], items: Array) -> Array:
             block = spread.covariance[np.ix_(items, items)]
             variances = np.maximum(variances - 2 * block.mean(axis=0) + block.mean(), 0)
         found.append([variances, np.full(len(items), 1e6) if spread.freedom is None else spread.freedom[items]])
-    both = np.array(found)
+    both: Array = np.array(found)
     widest = (both[:, 0] * special.stdtrit(both[:, 1], 0.975) ** 2).argmax(axis=0)
     return np.asarray(both[widest, :, np.arange(len(items))].T)
 

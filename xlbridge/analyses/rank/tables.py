@@ -36,7 +36,7 @@ def fitted_share(result: RankingResult, a: Array, b: Array) -> Array:
     eta, answers = result.found.log_odds(a, b, None, None), result.study.comparisons.answers
     if isinstance(answers, Grades):
         return np.asarray(answers.chances(eta, result.found.estimates.cuts) @ (1 + np.sign(answers.levels)) / 2)
-    return (1 + likelihood.expected_lead(eta, result.found.nu)) / 2
+    return np.asarray((1 + likelihood.expected_lead(eta, result.found.nu)) / 2)
 
 
 def raters_table(result: RankingResult) -> Columns:

@@ -133,7 +133,7 @@ def _with_set(table: Table, pair: dict[str, Column], shown: list[Column]) -> Tab
         table = _with_sets_unknown(table, pair)
     is_by_position = shown and shown[0].is_text and not first.is_text
     for end, column in pair.items():
-        column = questions.with_part(column, question=question, items=items, place=bool(is_by_position))
+        column = questions.with_part(column, question=question, items=items, is_by_position=bool(is_by_position))
         table = table.replacing([column])
         if table.role(column) != end:
             table = table.with_entry(column, Entry(end, say("its header says so")))

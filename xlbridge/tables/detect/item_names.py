@@ -68,7 +68,7 @@ def with_names(table: Table) -> Table:
     for names in permutations(texts[:6], len(ids)):
         if _name_alike(ids, names):
             for column, name in zip(ids, names, strict=True):
-                table = table.replacing([questions.with_part(name, place=column.position)])
+                table = table.replacing([questions.with_part(name, of_ids=column.position)])
                 table = table.with_entry(name, NAME)
             break
     return table

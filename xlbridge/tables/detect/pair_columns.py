@@ -19,6 +19,7 @@ _BEFORE, _AFTER = (
     re.compile(r".*(?:[?？:：,、(\[「]|\s-\s|^\W*Q?\d+[.)]\s)", re.DOTALL),
     re.compile(r"[?？:：,、)\]」].*|\s-\s.*|のどちら.*|では.*", re.DOTALL),
 )
+_SPACES = re.compile(r"[\s_]+")
 _MOST_ANSWERS = 25
 
 
@@ -95,11 +96,13 @@ def _trimmed(texts: list[str], answers: Collection[str], others: Collection[str]
     names = []
     for text, own in zip(texts, found, strict=True):
         outward = text[::step]
-        if own is None and shared.strip():  # as many words as the others lose, for 'Q1 Oak' beside 'Q4 Elm'
-            own = outward[
-                : len(outward) - len(re.split(r"[\s_]+", outward, maxsplit=len(re.findall(r"[\s_]+", shared)))[-1])
-            ]
-            own = shared if outward.startswith(shared) else own
+        if own is None and outward.startswith(shared):
+            own = shared
+        elif own is None:  # as many words as the others lose, for 'Q1 Oak' beside 'Q4 Elm'
+            name = (
+                _SPACES.split(outward, maxsplit=len(_SPACES.findall(shared)))[-1] if _SPACES.search(shared) else outward
+            )
+            own = outward.removesuffix(name)
         names.append(outward[len(own or "") :][::step].strip())
     return names
 
@@ -141,7 +144,7 @@ def _read(
     table: Table, pairs: dict[Column, tuple[str, str]], clues: Clues, reason: str, is_ordered: bool = True
 ) -> Table:
     columns = [
-        questions.with_part(column, question=_wording(column, pair), items=pair, place=is_ordered)
+        questions.with_part(column, question=_wording(column, pair), items=pair, is_ordered=is_ordered)
         for column, pair in pairs.items()
     ]
     asked: dict[str, list[Column]] = {}

@@ -55,7 +55,7 @@ def _marks(table: Table, picks: list[Column], names: Names, items: Array) -> Arr
     marks = np.where(items < 0, np.nan, 0.0)
     for column in picks:
         named, lines, _ = in_cells(column)
-        if column.part.place:  # the cell says which of the set, by its number
+        if column.part.is_by_position:
             is_picked = named.cells.numbers[:, None] == np.arange(1, items.shape[1] + 1)
         else:
             codes, values = named.factorised

@@ -47,9 +47,12 @@ class Names:
 
     def by_name(self, table: Table) -> Self:
         """With the names that the table gives beside its ids."""
-        lines, names = {each.position: line for each, line in zip(self.columns, self.codes, strict=True)}, {}
+        lines, names = (
+            {each.position: line for each, line in zip(self.columns, self.codes, strict=True)},
+            dict[int, str](),
+        )
         for column in table.with_role("name"):
-            codes, rows = np.unique(lines[int(column.part.place)][::-1], return_index=True)
+            codes, rows = np.unique(lines[column.part.of_ids][::-1], return_index=True)
             texts = column.cells[len(table.rows) - 1 - rows].texts()
             names |= {code: text for code, text in zip(codes.tolist(), texts, strict=True) if text}
         return self.called([names.get(at, "") for at in range(len(self.names))]) if names else self

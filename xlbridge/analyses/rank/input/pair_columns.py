@@ -74,10 +74,10 @@ def _grades(table: Table, columns: list[Column]) -> Array:
             problem = say_later("{cell} holds {value}, which is far off the scale of the other grades")
             raise column.error(at, problem, say("correct it"), column.as_missing(at))
     if len(sizes) > MOST_SIZES:
-        problem = say(
+        too_many = say(
             "the grades have {n:,} different sizes, which is over the limit of {limit:,}",
             n=len(sizes),
             limit=MOST_SIZES,
         )
-        raise table.origin.error(problem, say("round them"))
+        raise table.origin.error(too_many, say("round them"))
     return grades

@@ -55,7 +55,7 @@ def read_rows(table: Table, home: bool, notes: list[str]) -> tuple[Comparisons, 
     (a, b), (raters, who) = items.codes, raters_of(table)
     results = _outcomes(table, items)
     if table.with_role("count", "weight"):
-        results = results * times_of(table, results.any(axis=0), notes)
+        results = results * times_of(table, results.sum(axis=0) > 0, notes)
     if table.fact("layout") == "scores":
         notes.append(say("The higher score wins, by whatever margin, and equal scores tie."))
     grounds = read_grounds(table, items) if home else None

@@ -47,7 +47,7 @@ class Study:
     def has_sides(self) -> bool:
         """Whether the table says which item of each pair came first."""
         if self.table.fact("layout") == "a column a pair":
-            return bool(self.table.data[0].part.place)
+            return self.table.data[0].part.is_ordered
         return self.kind in ("pairs", "grades") and self.table.fact("layout") not in ("matrix", "winners and losers")
 
     def only(self, kept: Array) -> Self:

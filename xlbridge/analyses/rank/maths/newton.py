@@ -93,8 +93,8 @@ class _Problem:
 
     def _derivatives(self, point: Array) -> tuple[Array, Array]:
         """The gradient, and the upper triangle of the information."""
-        assert self.rows.answers
         rows, size, cut = self.rows, len(point), self._first_cut
+        assert rows.answers
         working = rows.answers.working(self._eta(point), point[cut:])
         gradient, links = self._by_parameter(working.score) - self.precisions * point, self._by_pair(working.weight)
         information = -(links + links.T)

@@ -26,10 +26,9 @@ class AnswerSites:
 
     @classmethod
     def of(cls, given: Comparisons, has_tastes: bool) -> Self:
-        assert given.answers
         if not has_tastes:
             given = replace(given, rater=np.zeros(len(given), np.intp), n_raters=1)
-            assert given.answers
+        assert given.answers
         order = np.argsort(given.rater, kind="stable")
         a, b = given.a[order], given.b[order]
         signs = np.where(a < b, 1, -1)
