@@ -15,7 +15,7 @@ from benchmarks.scenarios.rank import Study
 from tests.rank.preferences import NAMES, TRUTH, abilities, best_worst, graded, orders, ranks_of
 from tests.strictness import check_package
 from xlbridge import InputError, rank_items
-from xlbridge.analyses.rank.maths import pairwise
+from xlbridge.analyses.rank import pairwise
 from xlbridge.formats.ranges import Range
 from xlbridge.udfs import actions
 from xlbridge.udfs.formulas import evaluate

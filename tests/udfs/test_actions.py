@@ -19,7 +19,7 @@ def words(action, answers):
 
 def test_a_note_names_the_buttons_setting_and_leaves_labels_alone():
     rows = [["item_a", "item_b", "wins_a", "wins_b", "home_a"], ["--ties", "Elm", 2, 2, 1]]
-    said = words("rank1", [Range(rows), "", "", ""])
+    said = words("rank1", [Range(rows), *[""] * 5])
     assert "the setting Home allows for a home advantage" in said and "--home" not in said
     assert "\n--ties\n" in said
 

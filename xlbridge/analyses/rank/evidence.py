@@ -6,14 +6,15 @@ from functools import cached_property
 import numpy as np
 from scipy import special
 
-from xlbridge.analyses.rank.maths import differences, grouping, misfit, pairwise
+from xlbridge.analyses.rank import pairwise
+from xlbridge.analyses.rank.maths import differences, grouping, misfit
 from xlbridge.analyses.rank.maths.differences import Account
 from xlbridge.analyses.rank.maths.misfit import PairResults
 from xlbridge.analyses.rank.maths.model import Fit
-from xlbridge.analyses.rank.maths.pairwise import PairTests
 from xlbridge.analyses.rank.maths.ranks import ranks
 from xlbridge.analyses.rank.maths.sandwich import Sandwich
 from xlbridge.analyses.rank.maths.spread import Spread
+from xlbridge.analyses.rank.pairwise import PairTests
 from xlbridge.analyses.rank.screening import Screening
 from xlbridge.core.arrays import Z95, Array
 
