@@ -48,13 +48,13 @@ def topic(result: RankingResult) -> Topic:
         Field(say("Observed"), pairs["observed"], SHARE, say("A is preferred")),
         Field(say("Fitted"), pairs["fitted"], SHARE, say("A is preferred")),
         Field(say("Difference"), pairs["difference"].round(9) + 0.0, FIGURE),
-        Field(say("p"), pairs["p_adjusted"], P_VALUE),
+        Field(say("p-value"), pairs["p_adjusted"], P_VALUE),
         formats.flag(say("Clear"), pairs["clear"]),
     ]
     terms: dict[str, str] = {
         say("Observed"): say("The share of the answers that put A above B, of those that say. A tie counts as half."),
         say("Difference"): say("A's ability less B's."),
-        say("p, clear"): say(
+        say("p-value, clear"): say(
             "The p-value of the difference, raised by Holm's method to allow for the number of pairs. It is clear "
             "below 0.05. This is stricter than the possible ranks, which are about one item at a time."
         ),

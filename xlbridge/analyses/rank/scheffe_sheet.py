@@ -99,7 +99,7 @@ def _analysis(anova: Columns, form: str) -> list[Block]:
         Field(say("df"), anova["df"], COUNT),
         Field(say("Mean square"), anova["mean_square"], FIGURE),
         Field(say("F"), anova["f"], FIGURE),
-        Field(say("p"), anova["p"], P_VALUE, key=True),
+        Field(say("p-value"), anova["p"], P_VALUE, key=True),
     ]
     return section(say("Analysis of variance, in {author}'s form", author=form), fields)
 

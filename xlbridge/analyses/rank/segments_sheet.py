@@ -51,7 +51,7 @@ def topic(result: RankingResult) -> Topic:
         Field(say("Higher in"), found["segment_a"][shown]),
         Field(say("Lower in"), found["segment_b"][shown]),
         Field(say("Difference"), found["difference"][shown], FIGURE, key=True),
-        Field(say("p"), found["p_adjusted"][shown], P_VALUE),
+        Field(say("p-value"), found["p_adjusted"][shown], P_VALUE),
     ]
     is_cut = found["clear"].sum() > len(shown)
     heading = say("The {n:,} clearest differences", n=len(shown)) if is_cut else say("Where they clearly differ")
@@ -63,7 +63,7 @@ def topic(result: RankingResult) -> Topic:
         say("Ability"): say(
             "As the plain model gives it from that segment's answers alone; 0 is the segment's average."
         ),
-        say("Difference, p"): say(
+        say("Difference, p-value"): say(
             "How much more ability the item has in the one segment. Its p-value allows for the raters' tastes, and "
             "by Holm's method for the number of items and segments. It is clear below 0.05."
         ),
