@@ -35,6 +35,28 @@ from xlbridge.tables.names import loose_key
 Problem = Callable[..., str]
 
 
+@dataclass(frozen=True)
+class Part:
+    """What a column is within a `question` of preference.
+
+    `items` are those that its header names, `place` is the rank or grade that it stands for, and `separator` parts
+    the names in one of its cells. `is_ordered` is false where nothing says which of `items` came first.
+    A pick `is_by_position` if it gives a place in its set. A column of names is `of_ids` at that position.
+    """
+
+    question: str = ""
+    items: tuple[str, ...] = ()
+    place: float = 0
+    separator: str = ""
+    is_ordered: bool = True
+    is_by_position: bool = False
+    of_ids: int = -1
+
+    def names_in(self, text: str) -> list[str]:
+        names = text.split(self.separator) if self.separator else [text]
+        return [name.strip() for name in names if name.strip()]
+
+
 @dataclass(frozen=True, eq=False)
 class Column:
     """`name` is the header, and `group` the upper cell of a two-row header; either may be ''.
@@ -60,6 +82,7 @@ class Column:
     label: str = ""
     heads: tuple[str, ...] = ()
     key: Key | None = None
+    part: Part = Part()
 
     @property
     def aliases(self) -> tuple[str, ...]:
