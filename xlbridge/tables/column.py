@@ -53,8 +53,14 @@ class Part:
     of_ids: int = -1
 
     def names_in(self, text: str) -> list[str]:
-        names = text.split(self.separator) if self.separator else [text]
-        return [name.strip() for name in names if name.strip()]
+        return [name for tied in self.places_in(text) for name in tied]
+
+    def places_in(self, text: str) -> list[list[str]]:
+        """The names at each place of a list. In 'Oak > Elm = Ash', two share one."""
+        parts = text.split(self.separator) if self.separator else [text]
+        has_ties = self.separator in (">", "＞")
+        places = (part.replace("＝", "=").split("=") if has_ties else [part] for part in parts)
+        return list(filter(None, ([name.strip() for name in names if name.strip()] for names in places)))
 
 
 @dataclass(frozen=True, eq=False)

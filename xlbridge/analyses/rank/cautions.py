@@ -64,6 +64,7 @@ def of_misfit(result: RankingResult) -> str:
 
 def notes(result: RankingResult) -> list[str]:
     said = [
+        _on_intervals_apart(result),
         *_on_clusters(result),
         _on_position(result),
         of_misfit(result),
@@ -71,6 +72,27 @@ def notes(result: RankingResult) -> list[str]:
         _cycles(result, _MOST_NAMED),
     ]
     return [note for note in (*said, *_on_raters(result)) if note]
+
+
+def _on_intervals_apart(result: RankingResult) -> str:
+    """Why an item could be first, though its interval lies wholly below the leader's."""
+    ranking = result.columns("ranking")
+    could_lead = (ranking["group"] == 1) & (ranking["rank_low"] == 1)
+    apart = ranking["item"][could_lead & (ranking["high"] < ranking["low"][0])]
+    if not len(apart) or against_the_top(result):
+        return ""
+    gap = say(
+        "{item} could be first though its 95% interval lies below that of {leader}.",
+        item=one_line(apart[0]),
+        leader=one_line(ranking["item"][0]),
+    )
+    if result.screening.clusters:
+        reason = say(
+            "Where results differ by {columns}, a lead must pass a stricter test, at 99%.", columns=_titles(result)
+        )
+    else:
+        reason = say("A lead must pass stricter tests than the intervals do, and this one falls short.")
+    return sentences([gap, reason])
 
 
 def _titles(result: RankingResult) -> str:

@@ -64,7 +64,9 @@ class Evidence:
         for pair in zip(*self.pairs.sides(self.contradicting), strict=True):
             is_disputed = np.isin(items, pair)
             z[np.outer(is_disputed, is_disputed)] = 0
-        return pairwise.tests(items, z, groups)
+        tests = pairwise.tests(items, z, groups)
+        is_top = self.rank[items] <= 2
+        return tests.held_to(2 * differences.STRICT_LEVEL, is_top) if self._by_clusters else tests
 
     @cached_property
     def by_rater(self) -> Sandwich | None:

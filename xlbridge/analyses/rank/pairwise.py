@@ -1,6 +1,6 @@
 """Tests of many differences at once, and the letters that sum them up."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from string import ascii_letters
 
 import numpy as np
@@ -23,6 +23,11 @@ class PairTests:
     @property
     def is_clear(self) -> Array:
         return self.adjusted < LEVEL
+
+    def held_to(self, level: float, is_strict: Array) -> "PairTests":
+        """With a pair of two such items clear only if its own p-value is under this level."""
+        least = np.minimum(self.chance * LEVEL / level, 1) * (is_strict[self.first] & is_strict[self.second])
+        return replace(self, adjusted=np.maximum(self.adjusted, least))
 
     @property
     def letters(self) -> list[str]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from string import ascii_lowercase
 
 import numpy as np
 
@@ -17,6 +18,7 @@ from xlbridge.tables.schema import Clues
 from xlbridge.tables.table import Table
 
 _SHARE = 0.7  # of the picks must be in their sets, so that a few slips are named
+_ALL_BUT_SLIPS = 0.95
 _LISTED = re.compile(r"[(\[（:：]\s*([^()\[\]（）:：]+[,、;/][^()\[\]（）:：?？]+)")
 _MARKS = {"best": 1, "worst": -1, "b": 1, "w": -1}
 _MOST_WORDS = 6
@@ -76,20 +78,41 @@ def _may_pair(column: Column, other: Column) -> bool:
 def _shown(picks: list[Column], others: list[Column]) -> list[Column]:
     """The nearest columns that hold the picks in their own rows: a column an item, or one that lists them."""
     start = min(column.position for column in picks)
-    lines = list(zip(*map(questions.texts_of, picks), strict=True))
-    names = {name for line in lines for name in line} - {""}
+    names = {name for column in picks for name in questions.texts_of(column)} - {""}
     runs = _runs_of_items(others, names) + [[_as_list(each)] for each in others if questions.separator_of(each)]
     runs.sort(key=lambda run: (run[0].position > start, min(abs(column.position - start) for column in run)))
     for run in runs:
-        sets = [
-            {loose_key(name) for column, text in zip(run, texts, strict=True) for name in column.part.names_in(text)}
-            for texts in zip(*map(questions.texts_of, run), strict=True)
-        ]
-        is_named = [loose_key(name) in own for line, own in zip(lines, sets, strict=True) for name in line if name]
-        are_positions = names <= set(map(str, range(1, len(run) + 1))) and run[0].is_text and len(run) > 2
-        if max(map(len, sets)) > 2 and (are_positions or sum(is_named) >= _SHARE * len(is_named) > 0):
+        if max(map(len, _sets(run))) > 2 and (_positions(picks, run) or _share_named(picks, run) >= _SHARE):
             return run
     return []
+
+
+def _sets(run: list[Column]) -> list[set[str]]:
+    return [
+        {loose_key(name) for column, text in zip(run, texts, strict=True) for name in column.part.names_in(text)}
+        for texts in zip(*map(questions.texts_of, run), strict=True)
+    ]
+
+
+def _share_named(picks: list[Column], run: list[Column]) -> float:
+    """Of the picks, those that name an item of their own row."""
+    lines = zip(*map(questions.texts_of, picks), strict=True)
+    is_named = [loose_key(name) in own for line, own in zip(lines, _sets(run), strict=True) for name in line if name]
+    return sum(is_named) / max(len(is_named), 1)
+
+
+def _positions(picks: list[Column], run: list[Column]) -> dict[str, int]:
+    """The place in its set that each pick stands for, if they are places, as 2, B and 'Option 2' are, and no names."""
+    if len(run) < 3 or _share_named(picks, run) >= _ALL_BUT_SLIPS:
+        return {}
+    if not run[0].is_text and np.mean([len(own) == len(run) for own in _sets(run)]) < _ALL_BUT_SLIPS:
+        return {}  # numbers that come twice in a row are no items
+    texts = [text for column in picks for text in questions.texts_of(column) if text]
+    for keys in (map(str, range(1, len(run) + 1)), ascii_lowercase[: len(run)], (each.name for each in run)):
+        places = {loose_key(key): at for at, key in enumerate(keys, 1)}
+        if sum(loose_key(text) in places for text in texts) >= _ALL_BUT_SLIPS * len(texts) > 0:
+            return places
+    return {}
 
 
 def _runs_of_items(columns: list[Column], picked: set[str]) -> list[list[Column]]:
@@ -131,9 +154,10 @@ def _with_set(table: Table, pair: dict[str, Column], shown: list[Column]) -> Tab
     question, items = f"{first.letter}:{first.letter}", () if shown else _listed(list(pair.values()))
     if not shown and not items:
         table = _with_sets_unknown(table, pair)
-    is_by_position = shown and shown[0].is_text and not first.is_text
+    places = _positions(list(pair.values()), shown)
     for end, column in pair.items():
-        column = questions.with_part(column, question=question, items=items, is_by_position=bool(is_by_position))
+        column = column.reading({text: places[loose_key(text)] for text in column.words() if loose_key(text) in places})
+        column = questions.with_part(column, question=question, items=items, is_by_position=bool(places))
         table = table.replacing([column])
         if table.role(column) != end:
             table = table.with_entry(column, Entry(end, say("its header says so")))

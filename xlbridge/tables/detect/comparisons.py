@@ -94,15 +94,22 @@ def _may_be_no_pairs(table: Table) -> bool:
     layout, second = _layout(table), table.find("item_b")
     if layout is None:
         return True
-    if any(map(table.is_given, table.with_role(*layout[1]))):
+    if any(map(table.is_given, table.with_role(*layout[1]))) or (second and words.meaning("comparisons", second.name)):
         return False
     third = [
         {"2": "3", "b": "c", "second": "third"}.get(word, word) for word in words_of(second.name if second else "")
     ]
     is_a_pair = second is not None and (not second.is_text or "versus" in words.within("preferences", second.name))
-    return (layout[0] == "graded" and is_a_pair) or (
-        bool(third) and any(words_of(column.name) == third for column in table.free)
-    )
+    if layout[0] == "graded" and is_a_pair:
+        return True
+    if not third or not any(words_of(column.name) == third and column.cells.kinds.any() for column in table.free):
+        return False
+    winner, items = table.find("winner"), table.with_role("item_a", "item_b")
+    return not winner or any(map(_names_a_worst, table.columns)) or not grades.only_picks_a_side(winner, items)
+
+
+def _names_a_worst(column: Column) -> bool:
+    return outcomes.side_of(column.name) == "loser" or questions.end_named(column.name) == "worst"
 
 
 def _layout(table: Table) -> tuple[str, tuple[str, ...], tuple[str, ...]] | None:

@@ -73,13 +73,29 @@ def _is_worded(column: Column, pair: Sequence[str]) -> bool:
 
 
 def _says_more_than_who_won(winner: Column, items: list[Column]) -> bool:
-    """A stray number or an item's own name is no grade."""
+    """An item's own name is no grade. Nor is a stray number, or one code beside the two sides, as for a tie."""
     numbers = winner.cells.numbers[: questions.ROWS_SEEN]
+    numbers = numbers[~np.isnan(numbers)]
     is_beyond = (np.abs(numbers) > 2) | (numbers == -2)
-    if is_beyond.sum() < 2 and not _is_worded(winner, [item.name for item in items]):
+    seen = set(numbers.tolist())
+    is_a_scale = is_beyond.sum() > 1 and (len(seen - {1, 2}) > 1 or -2 in seen)
+    if not is_a_scale and not _is_worded(winner, [item.name for item in items]):
         return False
+    answers = _decided(winner, items)
+    return sum(won in pair for won, pair in answers) * 1.5 < len(answers)
+
+
+def only_picks_a_side(winner: Column, items: list[Column]) -> bool:
+    """Whether every answer is one of its row's two items, or a word for a side."""
+    answers = _decided(winner, items)
+    are_names = all(won in pair for won, pair in answers)
+    return are_names or all(words.meaning("outcomes", won) for won, _ in answers)
+
+
+def _decided(winner: Column, items: list[Column]) -> list[tuple[str, list[str]]]:
+    """The first answers, each with its pair, but for ties and those that are still empty."""
     lines = zip(*map(questions.texts_of, (winner, *items)), strict=True)
-    return sum(won in pair for won, *pair in lines) * 1.5 < len(numbers)
+    return [(won, pair) for won, *pair in lines if won and not is_tie(won)]
 
 
 def is_tie(text: str) -> bool:

@@ -14,6 +14,7 @@ from xlbridge.tables.table import Table
 
 _SHARE, _SLIPS = 0.7, 0.02
 _ROWS_SEEN = 5000
+_MOST_ITEMS = 200  # of which a rater may be taken to have picked the top few
 _MOST_TRIED = 8  # columns, as those that tell the answers apart
 _FLAGS = {"true": 1, "yes": 1, "y": 1, "x": 1, "false": 0, "no": 0, "n": 0}
 
@@ -36,12 +37,29 @@ def as_item_rows(table: Table, clues: Clues) -> Table | None:
                 layout=Entry("a row a rank", say("a row is an item of a ranking"))
             )
             found = rank_keys.with_ties(rank_keys.with_high(found, [column], clues), grid, clues)
-            stated = clues.options.get("unranked")
-            if stated or np.isnan(values).any():
-                reason = say("they have a row, and so were shown")
-                found = found.stating(unranked=Entry.stated(stated, "unranked") if stated else Entry("last", reason))
-            return found
+            return _with_unranked(found, values, clues)
     return None
+
+
+def _with_unranked(table: Table, places: Array, clues: Clues) -> Table:
+    """A rater's one answer may list only their top few. A set, such as a race, lists all who were in it."""
+    if clues.options.get("unranked"):
+        return rank_keys.with_unranked(table, [], clues)
+    if np.isnan(places).any():
+        return table.stating(unranked=Entry("last", say("they have a row, and so were shown")))
+    (item,), places = table.with_role("item"), places[:_ROWS_SEEN]
+    if table.find("set") or item.distinct > _MOST_ITEMS:
+        return table
+    answers = _crossed(table.with_role("rater", "by"), len(places))
+    grid = np.full((answers.max() + 1, item.distinct), np.nan)
+    grid[answers, item.factorised[0][: len(places)]] = places
+    if len(places) < len(table.rows):  # the answers that were cut short
+        every = _crossed(table.with_role("rater", "by"), len(table.rows))
+        is_whole = np.bincount(every)[every[: len(places)]] == np.bincount(answers)[answers]
+        grid = grid[np.unique(answers[is_whole])]
+    sizes = (~np.isnan(grid)).sum(axis=1)
+    are_top_few = len(grid) and sizes.max() < item.distinct and (np.nanmax(grid, axis=1) <= sizes).all()
+    return rank_keys.with_unranked(table, [grid], clues) if are_top_few else table
 
 
 def _values(table: Table) -> list[tuple[dict[str, Column], Array]]:
@@ -66,8 +84,23 @@ def _values(table: Table) -> list[tuple[dict[str, Column], Array]]:
     if flags:
         signs = {"best": 1, "worst": -1}
         found.append((flags, np.sum([signs[end] * (each.cells.numbers == 1) for end, each in flags.items()], axis=0)))
-    # 'Rank' comes before 'Position', which may be where the item was shown.
-    return sorted(found, key=lambda each: not any(words.meaning("ends", c.name) == "rank" for c in each[0].values()))
+    picks = [values for roles, values in found if "rank" not in roles and _are_picks(roles, values)]
+
+    def doubt(candidate: tuple[dict[str, Column], Array]) -> int:
+        """'Position' may be where the item was shown. It surely is, if what was picked does not come first in it."""
+        roles, values = candidate
+        if "rank" not in roles:
+            return 2
+        if words.meaning("ends", roles["rank"].name) == "rank":
+            return 0
+        return 3 if any((values[marks == 1] != 1).sum() > _SLIPS * len(values) for marks in picks) else 1
+
+    return sorted(found, key=doubt)
+
+
+def _are_picks(roles: dict[str, Column], marks: Array) -> bool:
+    """A lone flag such as 'Best lap' need not be what the rater chose."""
+    return bool((marks == -1).any()) or any(outcomes.side_of(column.name) == "winner" for column in roles.values())
 
 
 def _with_answers(table: Table, values: Array, are_ranks: bool) -> tuple[Table, Array] | None:
@@ -87,6 +120,9 @@ def _with_answers(table: Table, values: Array, are_ranks: bool) -> tuple[Table, 
             if (item := _item(others, answers)) and not _has_an_opponent(table, item):
                 table = table.assign([item], "item", say("it differs within each answer"))
                 table = table.assign(stated, "rater", say("its header says so"))
+                if not table.find("rater"):
+                    ids = [each for each in extra if each is table.columns[0] and words.hint(each.name) == "label"]
+                    table = table.assign(ids, "rater", say("it has the same id for several rows"))
                 return table.assign(extra, "set", say("it tells the answers apart")), grid
     return None
 

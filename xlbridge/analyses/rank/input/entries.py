@@ -55,11 +55,13 @@ def in_cells(column: Column) -> tuple[Column, Array, Array]:
     lines = np.flatnonzero(~is_blank)
     if not column.part.separator:
         return column.keep(lines) if is_blank.any() else column, lines, np.zeros(len(lines), np.intp)
-    lists = [column.part.names_in(label(value)) for value in values]
+    tiers = [column.part.places_in(label(value)) for value in values]
+    lists = [[name for tied in own for name in tied] for own in tiers]
+    steps = [[at for at, tied in enumerate(own) for _ in tied] for own in tiers]
     sizes = np.array(list(map(len, lists)))[codes[lines]]
     names = text_column([name for code in codes[lines].tolist() for name in lists[code]])
+    places = np.array([at for code in codes[lines].tolist() for at in steps[code]], np.intp)
     lines = np.repeat(lines, sizes)
-    places = np.arange(len(lines)) - np.repeat(sizes.cumsum() - sizes, sizes)
     return replace(column, cells=Cells.of(names), rows=column.rows[lines]), lines, places
 
 

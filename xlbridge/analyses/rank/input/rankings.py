@@ -53,8 +53,14 @@ def of_rows(table: Table) -> AnswerGrid:
     entries = Entries(table.with_role("rank"), answers, len(lines))
     ranks = _ranks(table, entries, np.inf) * (-1 if table.fact("high") == "better" else 1)
     ranks = np.nan_to_num(ranks, nan=_LAST) if table.fact("unranked") == "last" else ranks
-    nothing = np.zeros(len(lines), np.intp)
-    return AnswerGrid(names, entries.spread(names.codes[0], 0), entries.spread(ranks), nothing > 0, lines, [], nothing)
+    nothing, size = np.zeros(len(lines), np.intp), len(names.names)
+    if table.fact("unranked") == "last" and not (ranks == _LAST).any():  # what is left out has no row
+        check_sizes(table, np.full(len(lines), size))
+        items, grid = np.tile(np.arange(size), (len(lines), 1)), np.full((len(lines), size), _LAST)
+        grid[answers, names.codes[0]] = ranks
+    else:
+        items, grid = entries.spread(names.codes[0], 0), entries.spread(ranks)
+    return AnswerGrid(names, items, grid, nothing > 0, lines, [], nothing)
 
 
 def of_orders(table: Table) -> AnswerGrid:

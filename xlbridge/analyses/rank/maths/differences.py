@@ -13,7 +13,8 @@ from xlbridge.core.arrays import Array
 # One-sided. Both sides make 4%, which leaves a little of the 5% for a grouping that is too faint to be noticed.
 LEVEL = 0.02
 CLEAR = float(-special.ndtri(LEVEL))
-_STRICTLY_CLEAR = float(-special.ndtri(0.005))
+STRICT_LEVEL = 0.005
+_STRICTLY_CLEAR = float(-special.ndtri(STRICT_LEVEL))
 _FALSE_SHARE = 0.04  # of the items that are called better than one, or worse
 _STRIP = 32
 
