@@ -62,9 +62,7 @@ def _of_the_plain_model(result: PlanResult) -> str:
 def notes(result: PlanResult) -> list[str]:
     found = [
         *result.input_notes,
-        say(
-            "These are simulated studies, with the paper's spread of abilities. Items more alike need more comparisons."
-        ),
+        say("These are simulated studies, with abilities that lie well apart. Items more alike need more comparisons."),
     ]
     if result.settings["covariates"]:
         found.append(

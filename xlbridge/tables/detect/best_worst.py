@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import permutations
 from string import ascii_lowercase
 
 import numpy as np
@@ -34,6 +35,7 @@ def as_picks(table: Table, clues: Clues) -> Table | None:
         shown = _shown(list(pair.values()), [column for column in others if column.position not in taken])
         taken |= {column.position for column in shown}
         sets.append((pair, shown))
+    _ask_if_both_sound_alike(table, sets)
     sets = [(pair, shown) for pair, shown in sets if shown] or [
         each for each in sets if _may_stand_alone(table, each[0])
     ]
@@ -42,6 +44,25 @@ def as_picks(table: Table, clues: Clues) -> Table | None:
     for pair, shown in sets:
         table = _with_set(table, pair, shown)
     return table.stating(layout=Entry("best-worst", say("each set has a best item, or a worst, or both")))
+
+
+def _ask_if_both_sound_alike(table: Table, sets: list[tuple[dict[str, Column], list[Column]]]) -> None:
+    """Of 'Most exciting' and 'Most boring', no word says which is the best."""
+    lone = [(*pair.values(), shown) for pair, shown in sets if len(pair) == 1]
+    for (first, shown), (second, others) in permutations(lone, 2):
+        if not shown or others or table.is_given(first) or _share_named([second], shown) < _ALL_BUT_SLIPS:
+            continue
+        best, worst = table.setting("column", first, "best"), table.setting("column", second, "worst")
+        raise table.origin.error(
+            say(
+                "{first} and {second} both pick from one set, and nothing says which is the best",
+                first=first.title,
+                second=second.title,
+            ),
+            say("name them as in {setting}", setting=Setting("column", f"{best.value},{worst.value}")),
+            say("leave one out with {--ignore}"),
+            kind=Question,
+        )
 
 
 def _picks(table: Table) -> list[dict[str, Column]]:

@@ -61,6 +61,7 @@ def _assign(table: Table, schema: Schema, clues: Clues) -> Table:
     if table.data:
         found = table.by_roles(_with_roles, {"rater", *(role for _, needed, _ in LAYOUTS for role in needed)})
         found = grades.with_the_chosen(found, table.data)
+    found = grades.with_the_winner_graded(found, clues)
     if _layout(found) is None:
         found = _without_headers(table, found)
     name, needed, optional = _layout(found) or LAYOUTS[0]

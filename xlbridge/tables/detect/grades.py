@@ -9,7 +9,7 @@ import numpy as np
 from xlbridge.core.errors import Question
 from xlbridge.core.messages import Setting, say
 from xlbridge.core.numerals import plain_number
-from xlbridge.tables.cells import NUMBER, label
+from xlbridge.tables.cells import NUMBER
 from xlbridge.tables.column import Column
 from xlbridge.tables.detect import questions, words
 from xlbridge.tables.names import loose_key, words_of
@@ -40,6 +40,16 @@ def with_roles(table: Table) -> Table:
     return table.assign(
         [each for each in called if each in signed] or signed or called, "grade", say("its values are grades")
     )
+
+
+def with_the_winner_graded(table: Table, clues: Clues) -> Table:
+    """`--middle` says that the numbers under a header such as 'Preference' are grades, however few they are."""
+    winner = table.find("winner")
+    if clues.options.get("middle") is None or not winner or not table.find("item_b") or table.is_given(winner):
+        return table
+    if winner.is_text or only_picks_a_side(winner, table.with_role("item_a", "item_b")):
+        return table
+    return table.with_entry(winner, Entry("grade", say("its values are grades")))
 
 
 def stand_beside(table: Table, items: Sequence[Column]) -> bool:
@@ -146,11 +156,14 @@ def are_graded(columns: Sequence[Column], clues: Clues) -> bool:
     """Whether a survey's columns of pairs say by how much, and not only which."""
     if clues.options.get("middle") is not None or any(_is_worded(column, column.part.items) for column in columns):
         return True
-    names = {loose_key(name) for column in columns for name in column.part.items}
     numbers = np.concatenate([column.cells.numbers for column in columns])
     numbers = numbers[~np.isnan(numbers)]
-    seen = {label(float(number)) for number in np.unique(numbers)} - names
-    return bool(seen) and bool(((numbers > 2) | (numbers < 0)).sum() > 1)
+    named = sum(np.isin(column.cells.numbers, _as_numbers(column.part.items)).sum() for column in columns)
+    return bool(named * 1.5 < len(numbers) and ((numbers > 2) | (numbers < 0)).sum() > 1)
+
+
+def _as_numbers(names: Sequence[str]) -> list[float]:
+    return [float(number) for name in names if (number := plain_number(name))]
 
 
 def read(table: Table, clues: Clues) -> Table:
@@ -205,7 +218,14 @@ def with_grades(table: Table, columns: Sequence[Column], clues: Clues) -> Table:
 def _middle(table: Table, column: Column, seen: Sequence[float] | np.ndarray) -> float:
     """Of a scale such as 1 to 5 or 0 to 10, whose ends were both used."""
     low, high = float(min(seen, default=0)), float(max(seen, default=0))
-    if (low, high) not in ((1, 3), (1, 5), (1, 7), (1, 9), (0, 10), (0, 100)):
+    if (low, high) == (1, 3):
+        raise table.origin.error(
+            say("under {title}, no preference may be 2 or 3", title=column.title),
+            say("give {setting} if it is 2", setting=Setting("middle", "2")),
+            say("write 'tie' in the place of each 3 if it is that"),
+            kind=Question,
+        )
+    if (low, high) not in ((1, 5), (1, 7), (1, 9), (0, 10), (0, 100)):
         raise table.origin.error(
             say(
                 "the grades under {title} run from {low:g} to {high:g}, and nothing says which means no preference",
@@ -213,7 +233,7 @@ def _middle(table: Table, column: Column, seen: Sequence[float] | np.ndarray) ->
                 low=low,
                 high=high,
             ),
-            say("give it, as in {setting}", setting=Setting("middle", f"{(low + high) / 2:g}")),
+            say("give it, as in {setting}", setting=Setting("middle", f"{(min(low, 1) + high) / 2:g}")),
             kind=Question,
         )
     return (low + high) / 2

@@ -5,14 +5,17 @@ from itertools import combinations
 import numpy as np
 
 from xlbridge.core.arrays import Array
+from xlbridge.core.errors import Question
 from xlbridge.core.messages import say
 from xlbridge.tables.column import Column
 from xlbridge.tables.detect import best_worst, outcomes, questions, rank_keys, ranks, words
+from xlbridge.tables.names import words_of
 from xlbridge.tables.reading import Entry
 from xlbridge.tables.schema import Clues
 from xlbridge.tables.table import Table
 
 _SHARE, _SLIPS = 0.7, 0.02
+_UNRELATED = 0.3  # as a correlation
 _ROWS_SEEN = 5000
 _MOST_ITEMS = 200  # of which a rater may be taken to have picked the top few
 _MOST_TRIED = 8  # columns, as those that tell the answers apart
@@ -32,6 +35,7 @@ def as_item_rows(table: Table, clues: Clues) -> Table | None:
             found, grid = located
             if "rank" not in roles:
                 return found.stating(layout=Entry("best-worst rows", say("a row is an item of a set")))
+            _ask_if_a_serving_order(found, roles["rank"])
             column = questions.with_part(roles["rank"], question=roles["rank"].heading)
             found = found.replacing([column]).stating(
                 layout=Entry("a row a rank", say("a row is an item of a ranking"))
@@ -90,12 +94,34 @@ def _values(table: Table) -> list[tuple[dict[str, Column], Array]]:
         """'Position' may be where the item was shown. It surely is, if what was picked does not come first in it."""
         roles, values = candidate
         if "rank" not in roles:
-            return 2
+            return 3
         if words.meaning("ends", roles["rank"].name) == "rank":
             return 0
-        return 3 if any((values[marks == 1] != 1).sum() > _SLIPS * len(values) for marks in picks) else 1
+        if any((values[marks == 1] != 1).sum() > _SLIPS * len(values) for marks in picks):
+            return 4
+        return 2 if {"order", "position"}.intersection(words_of(roles["rank"].name)) else 1
 
     return sorted(found, key=doubt)
+
+
+def _ask_if_a_serving_order(table: Table, column: Column) -> None:
+    """A bare 'Order' or 'Position' beside a score that does not follow it."""
+    if words_of(column.name) not in (["order"], ["position"]) or table.is_given(column):
+        return
+    for other in (each for each in table.free if "grade" in words.within("preferences", each.name)):
+        both = np.array([column.cells.numbers, other.cells.numbers], float)
+        both = both[:, ~np.isnan(both).any(axis=0)]
+        if both.size and both.std(axis=1).all() and abs(np.corrcoef(both)[0, 1]) < _UNRELATED:
+            raise table.origin.error(
+                say(
+                    "{title} may be the order in which the items were shown, as {other} does not follow it",
+                    title=column.title,
+                    other=other.title,
+                ),
+                say("give {setting} if it has the ranks", setting=table.setting("column", column, "rank")),
+                say("give {setting} if that has them", setting=table.setting("column", other, "rank")),
+                kind=Question,
+            )
 
 
 def _are_picks(roles: dict[str, Column], marks: Array) -> bool:

@@ -27,6 +27,7 @@ _READERS: tuple[Callable[[Table, Clues], Table | None], ...] = (
     orders.as_lists,
     partial(ranks.as_ranks_by_item, with_ties=True),
     pair_columns.as_named_pairs,
+    ranks.ask_about_a_code,
 )
 _DISPLAY_ORDER = re.compile(r"_DO(_|$)")  # Qualtrics', which looks just like a ranking
 _OWN_ROLES = {"best", "worst", "item", "rank", "mark", "set", "rater", "count", "weight", "by", DATA, LEFT_OUT}
@@ -73,10 +74,12 @@ def _with_rater_and_count(table: Table) -> Table:
     first = table.columns[0]
     if has_one_set and not table.find("rater") and words.hint(first.name) == "label" and has_categories(first):
         return table.assign([first], "rater", say("it has the same id for several sets"))
-    if is_refused or has_one_set or table.with_role("rater", "item", "count", "weight"):
+    if is_refused or has_one_set or table.with_role("rater", "item", "count"):
         return table
     if labels := _respondents(table):
         return table.with_entry(labels, Entry("rater", say("it has a different name or number in each row")))
+    if table.find("weight"):  # with no names, a row may stand for many who answered alike
+        return table
     return table.stating(rows_are=Entry("rater", say("each row has one respondent's answers")))
 
 

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from xlbridge.core.arrays import Array
-from xlbridge.core.messages import say
+from xlbridge.core.errors import Question
+from xlbridge.core.messages import Setting, say, say_later
 from xlbridge.tables.cells import NUMBER, TEXT
 from xlbridge.tables.column import Column
 from xlbridge.tables.detect import questions, rank_keys, words
@@ -18,6 +19,7 @@ _SHARE = 0.7  # of the answers must be rankings, so that a few slips are named a
 _MOST_SEARCHED = 40  # of a longer run of columns, only those near its ends may be other questions
 _FEWEST = 12  # ranks, before two columns of 1 and 2 are a ranking
 _MOST_WORDS = 200
+_CODES = (0, -1, -9, 99, -99, 999, -999)
 
 
 def as_ranks(table: Table, clues: Clues) -> Table | None:
@@ -32,6 +34,23 @@ def as_ranks(table: Table, clues: Clues) -> Table | None:
     table = table.replacing(columns).assign(columns, DATA, say("each row has the ranks 1, 2 and so on"))
     table = table.stating(layout=Entry("ranks", say("a column is an item, and a row ranks them")))
     return _with_keys(table, columns, [_numbers(grid) for grid in grids], clues)
+
+
+def ask_about_a_code(table: Table, clues: Clues) -> None:
+    """Exports often write 0 or 99 for an item that was not ranked. But ranks may also count from 0."""
+    for run in questions.runs(questions.candidates(table), lambda column: column.name and not column.is_text):
+        numbers = _numbers(run, ROWS_SEEN)
+        for code in (code for code in _CODES if len(run) > 2 and (numbers == code).any()):
+            start, stop = _best_stretch(np.where(numbers == code, np.nan, numbers), with_ties=False) or (0, 0)
+            rows, places = np.nonzero(numbers[:, start:stop] == code)
+            if stop - start > 2 and len(rows):
+                raise run[start + places[0]].error(
+                    int(rows[0]),
+                    say_later("{cell} holds {value}, among numbers that are otherwise ranks"),
+                    say("give {setting} if it means not ranked", setting=Setting("missing", str(code))),
+                    say("number the ranks from 1"),
+                    kind=Question,
+                )
 
 
 def as_ranks_by_item(table: Table, clues: Clues, with_ties: bool = False) -> Table | None:
