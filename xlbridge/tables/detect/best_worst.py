@@ -48,7 +48,7 @@ def as_picks(table: Table, clues: Clues) -> Table | None:
 
 def _ask_if_both_sound_alike(table: Table, sets: list[tuple[dict[str, Column], list[Column]]]) -> None:
     """Of 'Most exciting' and 'Most boring', no word says which is the best."""
-    lone = [(*pair.values(), shown) for pair, shown in sets if len(pair) == 1]
+    lone = [(column, shown) for pair, shown in sets if len(pair) == 1 for column in pair.values()]
     for (first, shown), (second, others) in permutations(lone, 2):
         if not shown or others or table.is_given(first) or _share_named([second], shown) < _ALL_BUT_SLIPS:
             continue
