@@ -68,6 +68,12 @@ def few_people(random):
     return people(random, 12, (3, 40))
 
 
+def handful(random, count=7, header="Who"):
+    """A few people with 20 rows each, whose column of names comes last."""
+    table = people(random, count, (20, 21), header=header)
+    return table | {header: letters(table.pop(header) - 1001)}
+
+
 def unnamed_people(random):
     return people(random, header="noise key")
 
@@ -220,6 +226,11 @@ def many_small_causes(random):
     return {"sex": np.where(is_woman, "woman", "man")} | causes | {"y": 0.15 * x.sum(axis=0) + random.normal(size=400)}
 
 
+def one_heavy_row(random):
+    table = weighted_staff(random)
+    return table | {"w": np.append(30, np.ones(len(table["w"]) - 1))}
+
+
 def unknown_years(random):
     table = staff(random)
     return table | {"years": np.where(random.random(400) < 0.35, np.nan, table["years"])}
@@ -339,6 +350,7 @@ _IDLE_COLUMNS = [
     (five_points, "a 5-point scale, with steps at each percentile"),
     (people, "50 people with 6 rows each"),
     (few_people, "12 people with 3 to 39 rows"),
+    (handful, "7 people with 20 rows each, under a header that gives no hint"),
     (unnamed_people, "50 people, whose ID's header gives no hint"),
     (weighed_animals, "20 numbered animals on 4 equal diets, weighed 8 times"),
     (pupils_in_schools, "20 schools of 5 pupils with 2 rows each"),
@@ -393,6 +405,7 @@ SCENARIOS = [
     of_gaps(GAP, staff, "the same, in percent", log=True),
     of_gaps(GAP, staff, "the same, at 9 percentiles", tau=DECILES),
     of_gaps(GAP, weighted_staff, "the same, with uneven weights"),
+    of_gaps(GAP, one_heavy_row, "the same, and one row weighs as much as 30"),
     of_gaps(GAP, unknown_years, "the same, with a third of the years missing"),
     of_gaps(GAP, few_women, "8 women among 150"),
     of_gaps(GAP, levelling_pay, "pay levels off with the years, and most women are new"),

@@ -110,6 +110,65 @@ def test_an_id_that_repeats_is_found(simulate, cluster):
     assert linear(study(simulate)).settings["cluster"] == cluster
 
 
+@pytest.mark.parametrize(
+    "role",
+    [
+        {"ignore": "Employee ID"},
+        {"categories": "Employee ID"},
+        {"predictors": "noise0,Employee ID"},
+        {"column": "label=Employee ID"},
+    ],
+)
+def test_an_id_groups_the_rows_whatever_other_role_it_is_given(role):
+    table = study(studies.people)
+    result = linear(table, **role)
+    assert result.settings["cluster"] == "Employee ID" and "noise" not in result.finding
+    assert re.search(r"Cluster +Employee ID +guessed", str(result.reading))
+    assert ("Employee ID" in result.settings["predictors"]) == bool(role.keys() & {"categories", "predictors"})
+    assert linear(table, cluster="none", **role).settings["cluster"] is None
+
+
+def test_to_ignore_an_id_changes_no_figure():
+    table = study(studies.people)
+    pd.testing.assert_frame_equal(linear(table, ignore="Employee ID").coefficients, linear(table).coefficients)
+
+
+@pytest.mark.parametrize("count", [4, 6, 9])
+def test_the_traits_of_a_few_people_take_no_credit_from_them(count):
+    table = study(studies.handful, count)
+    result = linear(table)
+    assert "moves with Who" in result.finding and "noise" not in result.finding
+    assert "Each 'Who' has a single value of 'noise0'" in " ".join(result.notes)
+    assert not result.clear_slopes[0][:2].any()
+
+
+def test_nor_do_they_in_a_tree():
+    result = quantile_tree(study(studies.handful), "y", tau=0.5, resamples=4)
+    assert "what matters for y is Who at" in result.finding and "noise" not in result.finding
+    assert not result.selection.query("variable != 'Who'").stable.any()
+
+
+def test_classes_of_a_category_keep_their_credit():
+    job = np.arange(120) % 8
+    y = 5 * (job < 4) + np.random.default_rng(0).normal(size=120)
+    assert "moves with dept" in linear({"dept": studies.letters(job // 4), "job": studies.letters(job), "y": y}).finding
+
+
+def test_a_few_people_are_clusters_if_their_header_says_so_or_they_are_left_out():
+    assert linear(study(studies.handful, 7, "Name")).settings["cluster"] == "Name"
+    assert linear(study(studies.handful), ignore="Who").settings["cluster"] == "Who"
+    weighed = study(studies.people, 7, (20, 21)).drop(columns=["noise1", "noise2"])
+    weighed["noise0"] += 0.1 * weighed.noise3
+    assert linear(weighed).settings["cluster"] == "Employee ID"
+
+
+def test_people_too_few_for_clusters_are_a_category_or_refused():
+    table = study(studies.people, 4, (20, 21), 0.0, "Employee no.")
+    assert "moves with Employee no. at" in linear(table).finding
+    with pytest.raises(InputError, match="too few groups"):
+        linear(table, ignore="Employee no.")
+
+
 def test_the_factors_of_an_experiment_are_no_ids():
     dose, day = np.repeat(np.arange(1, 16), 6), np.tile(np.arange(6), 15)
     y = dose + day + np.random.default_rng(0).normal(size=90)

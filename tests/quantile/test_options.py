@@ -153,6 +153,21 @@ def test_a_gap_that_the_jobs_account_for_wholly_is_unknown():
         result.report().add_to(openpyxl.Workbook())
 
 
+def test_a_column_that_restates_the_kept_one_is_named():
+    table = study(studies.line).assign(sex=["F", "M"] * 100, code=[1, 2] * 100)
+    assert "never share a value of 'code'." in " ".join(linear(table, keep="sex").notes)
+
+
+@pytest.mark.parametrize("weight", [30, 300])
+def test_one_heavy_row_makes_no_gap(weight):
+    misses = 0
+    for seed in range(40):
+        table = study(studies.line, 100, seed=seed).assign(sex=["F", "M"] * 50, w=[weight] + [1] * 99)
+        (gap,) = linear(table, keep="sex", weights="w", tau=0.5).gaps.itertuples()
+        misses += gap.clear + (not gap.raw_low <= 0 <= gap.raw_high)
+    assert misses <= 5
+
+
 def test_what_the_gaps_leave_out_is_named():
     table = study(studies.unknown_years).assign(rare=[1.0, 2.0, *[None] * 8] * 40)
     notes = " ".join(tree(table, keep="sex").notes)

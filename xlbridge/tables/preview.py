@@ -23,6 +23,7 @@ def _facts(reading: Reading) -> list[tuple[str, Entry | None]]:
         (say("Decimal mark"), reading.decimal),
         (say("Header rows"), reading.header_rows),
         (say("Layout"), reading.layout),
+        (say("Cluster"), reading.cluster),
         (say("Time"), reading.time),
         (say("Each row is"), reading.rows_are),
         (say("Each column is"), reading.columns_are),

@@ -91,6 +91,7 @@ class Reading:
     unranked: Entry | None = None
     repeated_ranks: Entry | None = None
     missing: Entry | None = None
+    cluster: Entry | None = None
     time: Entry | None = None
     columns: tuple[ColumnEntry, ...] = ()
     rows_left_out: tuple[RowEntry, ...] = ()

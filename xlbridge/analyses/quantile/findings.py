@@ -48,6 +48,16 @@ def notes(result: QuantileResult) -> list[str]:
                 response=quoted(data.response_name),
             )
         )
+    for category in sorted(set(result.stand_ins.values())):
+        traits = [at for at, own in result.stand_ins.items() if own == category]
+        said.append(
+            say(
+                "Each {category} has a single value of {columns}, so their effects cannot be told apart, and the "
+                "finding names only {category}.",
+                category=quoted(data.variables[category].name),
+                columns=listed(list(map(quoted, _names(result, traits))), 20),
+            )
+        )
     if thin := [tau for tau in result.choices.taus if min(tau, 1 - tau) * rows < _FEW_BEYOND - 1e-9]:
         said.append(
             say(
@@ -180,7 +190,7 @@ def _of_trees(result: QuantileResult) -> str:
             response=response,
             variables=_each(result, [_names(result, own) for own in result.ranked]),
         )
-    if not any(result.supported):
+    if not any(result.credited):
         return say(
             "No variable shows a stable effect on {response}: what the trees select may be chance, or stand in for "
             "a related variable.",
@@ -191,9 +201,9 @@ def _of_trees(result: QuantileResult) -> str:
         "Of {n:,} variables, what matters for {response} is {variables}.",
         count,
         response=response,
-        variables=_each(result, [_names(result, own) for own in result.supported]),
+        variables=_each(result, [_names(result, own) for own in result.credited]),
     )
-    is_more = set().union(*result.selected) > set().union(*result.supported)
+    is_more = bool(set().union(*result.selected) - set().union(*result.supported))
     others = say("The trees also use variables whose part is unsure.") if is_more else ""
     return sentences([first, _passed_over(result) or others, _trees_against_linear(result)])
 
@@ -201,8 +211,8 @@ def _of_trees(result: QuantileResult) -> str:
 def _passed_over(result: QuantileResult) -> str:
     """To name only the stable variables would mislead where the most important one is not among them."""
     leaders = [
-        [at for at in ranked[:1] if at not in (*stable, *result.data.kept) and importances[at] > 0]
-        for ranked, stable, importances in zip(result.ranked, result.supported, result.importances, strict=True)
+        [at for at in ranked[:1] if at not in (*stable, *result.data.kept, *result.stand_ins) and importances[at] > 0]
+        for ranked, stable, importances in zip(result.ranked, result.credited, result.importances, strict=True)
     ]
     if not any(leaders):
         return ""
@@ -213,7 +223,7 @@ def _passed_over(result: QuantileResult) -> str:
 
 
 def _besides_the_kept(result: QuantileResult) -> str:
-    others = [_names(result, [at for at in own if at not in result.data.kept]) for own in result.supported]
+    others = [_names(result, [at for at in own if at not in result.data.kept]) for own in result.credited]
     if not any(others):
         return ""
     said = say("What else matters is {variables}.", variables=_each(result, others))
@@ -222,8 +232,8 @@ def _besides_the_kept(result: QuantileResult) -> str:
 
 def _of_linear_models(result: QuantileResult) -> str:
     response = one_line(result.data.response_name)
-    if any(result.supported):
-        names = [_names(result, own) for own in result.supported]
+    if any(result.credited):
+        names = [_names(result, own) for own in result.credited]
         first = say(
             "Beyond chance, {response} moves with {variables}.", response=response, variables=_each(result, names)
         )

@@ -107,6 +107,17 @@ def _verdicts(gap: Columns) -> list[str]:
     ]
 
 
+def _tells_apart(result: QuantileResult, variable: int) -> bool:
+    """Whether this variable alone gives a kept one, and so leaves its gap unknown."""
+    gaps, values = result.kept_gaps, result.data.predictors.values
+    is_unknown = np.isnan(gaps.adjusted.estimates).all(axis=0)
+    for kept in {term.variable for term, unknown in zip(gaps.terms, is_unknown, strict=True) if unknown}:
+        pairs = np.unique(values[[variable, kept]][:, gaps.rows], axis=1)
+        if pairs.shape[1] == len(np.unique(pairs[0])) <= len(gaps.rows) / 2:
+            return True
+    return False
+
+
 def notes(result: QuantileResult) -> list[str]:
     gaps, data, said = result.kept_gaps, result.data, []
     unused = [quoted(each.name) for at, each in enumerate(data.variables) if at not in (*gaps.controls, *data.kept)]
@@ -119,6 +130,14 @@ def notes(result: QuantileResult) -> list[str]:
         )
     elif len(data.variables) == 1:
         said.append(say("There is no other column to adjust for, so the adjusted gap is the raw one."))
+    if aliases := [quoted(data.variables[at].name) for at in gaps.controls if _tells_apart(result, at)]:
+        said.append(
+            say(
+                "Groups that are compared never share a value of {columns}. If such a column only restates the kept "
+                "one, leave it out with {--ignore}.",
+                columns=listed(aliases, 20),
+            )
+        )
     if lost := len(data.response) - len(gaps.rows):
         said.append(
             say_counted(

@@ -197,7 +197,7 @@ def _regression(result: QuantileResult) -> list[Field]:
     terms, estimates = _effects(result, "estimate")
     lows, highs = _effects(result, "low")[1], _effects(result, "high")[1]
     fields = [Field(say("Term"), text_column(terms))]
-    for tau, (is_clear, _) in zip(result.choices.taus, result.clear_effects, strict=True):
+    for tau, is_clear in zip(result.choices.taus, result.clear_slopes, strict=True):
         estimate, low, high = estimates[tau, 1], lows[tau, 1], highs[tau, 1]
         units, group = _units(result, np.fmax(np.abs(estimate), (high - low) / 4)), percentile(tau)
         fields += [

@@ -11,6 +11,7 @@ from xlbridge.analyses.quantile.countdown import Countdown
 from xlbridge.analyses.quantile.input.cases import new_cases
 from xlbridge.analyses.quantile.input.copies import near_copies
 from xlbridge.analyses.quantile.input.observations import Observations
+from xlbridge.analyses.quantile.input.stand_ins import stand_ins
 from xlbridge.analyses.quantile.maths.clusters import cluster_count
 from xlbridge.analyses.quantile.maths.gaps import Gaps, GapStudy
 from xlbridge.analyses.quantile.maths.importance import Shuffler
@@ -163,8 +164,21 @@ class QuantileResult(Result):
     @cached_property
     def supported(self) -> list[list[int]]:
         """Each quantile's variables that are stable in a tree, or clear in a linear model, the most important first."""
+        return [[at for at in own if at not in self.stand_ins] for own in self._beyond_chance]
+
+    @property
+    def credited(self) -> list[list[int]]:
+        """As `supported`, with a category in the place of each variable that only stands in for it."""
+        return [list(dict.fromkeys(self.stand_ins.get(at, at) for at in own)) for own in self._beyond_chance]
+
+    @cached_property
+    def stand_ins(self) -> dict[int, int]:
+        return stand_ins(self.data.predictors, self.data.clusters)
+
+    @cached_property
+    def _beyond_chance(self) -> list[list[int]]:
         if not self.is_tree:
-            return [variables for _, variables in self.clear_effects]
+            return [variables for _, variables in self._clear_effects]
         return evidence.stable(self.ranked, self.frequencies, self._rises, self.data.clusters)
 
     @property
@@ -173,9 +187,16 @@ class QuantileResult(Result):
         pairs = zip(self.selected, self.importances, strict=True)
         return [sorted(selected, key=lambda at: -importances[at]) for selected, importances in pairs]
 
+    @property
+    def clear_slopes(self) -> list[Array]:
+        """Of each linear model, which slopes are clear."""
+        return [
+            is_clear & np.array([term.variable not in self.stand_ins for term in model.tree.model.terms], bool)
+            for model, (is_clear, _) in zip(self.models, self._clear_effects, strict=True)
+        ]
+
     @cached_property
-    def clear_effects(self) -> list[tuple[Array, list[int]]]:
-        """Of each linear model: which slopes are clear, and which variables."""
+    def _clear_effects(self) -> list[tuple[Array, list[int]]]:
         return [evidence.clear_effects(model, self.data.predictors, len(self.models)) for model in self.models]
 
     @cached_property

@@ -60,7 +60,7 @@ def assign(table: Table, schema: Schema, clues: Clues) -> Table:
     if schema.data in ("attribute", "new design"):
         table = _with_ticks_merged(table)
     if "cluster" in schema.roles:
-        table = with_cluster(table, [each for each in table.free if _is_label(table, each, schema, clues)], clues)
+        table = with_cluster(table, [each for each in table.columns if _is_label(table, each, schema, clues)], clues)
     labels = [column for column in table.free if _is_label(table, column, schema, clues)]
     if labels and not clues.names and not table.find(schema.roles[0]):
         best = max(labels, key=lambda column: (words.hint(column.name) == "sample", column.is_text))

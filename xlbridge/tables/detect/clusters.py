@@ -1,7 +1,7 @@
 """The column that says which rows belong together, such as the ID of a person who has several."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -17,7 +17,7 @@ from xlbridge.tables.detect.columns import FEW, LABELS, label_hint
 from xlbridge.tables.detect.drift import with_drift
 from xlbridge.tables.names import family, words_of
 from xlbridge.tables.overrides import only_one
-from xlbridge.tables.reading import LEFT_OUT, Entry
+from xlbridge.tables.reading import DATA, LEFT_OUT, Entry
 from xlbridge.tables.schema import Clues
 from xlbridge.tables.table import Table
 
@@ -30,27 +30,37 @@ _PAIRS_SEEN = 300
 _FEWEST_CHANCES = 8  # so many pairs of rows would differ in a trait, if it were none
 _MOST_UNHINTED = 30
 _MOST_TIMES = 100
+_STEADY = 0.2  # the share of its variance that a trait may have within the groups
 _TIMES = (types.NUMBER, types.DATE)
 
 
 def with_cluster(table: Table, labels: Collection[Column], clues: Clues) -> Table:
-    """`labels` are the columns that explain nothing in any case. Of several IDs, that which matters most is taken."""
+    """`labels` are the columns that explain nothing in any case. Of several IDs, that which matters most is taken.
+
+    An ID that the user gave another role keeps it, and groups the rows all the same.
+    """
     wanted = clues.options.get("cluster")
     if wanted is not None:
         return table if wanted.strip().casefold() == "none" else _with_stated(table, only_one(table, wanted, _ROLE))
     response = table.find("response")
     if response is None or table.find(_ROLE):
         return table
-    possible = [column for column in table.free if _may_be_id(table, column)]
+    stated = [column for column in table.data if _hint(column) == "id"]
+    possible = [column for column in (*table.with_role(None, LEFT_OUT, "label"), *stated) if _may_be_id(table, column)]
     plain = [column for column in possible if column not in labels and not _hint(column)][_MOST_UNHINTED:]
     found = []
     for column in possible:
         groups = _Groups(table, column)
         if column not in plain and (reason := _reason(groups, column in labels) or _as_panel(groups, response)):
             found.append((groups, reason))
+        elif _hint(column) == "id" and groups.count < _FEWEST_GROUPS and groups.traits():
+            table = replace(table, types={**table.types, column.position: types.CATEGORY})  # too few to be clusters
     if not found:
         return with_drift(table, response)
     best, reason = max(found, key=lambda each: each[0].dependence(response))
+    if table.role(best.column):
+        name = next(name for name, column in table.named().items() if column is best.column)
+        table = table.stating(cluster=Entry(name, reason))
     table = table.assign([best.column], _ROLE, reason)
     return table.ignoring((groups.column for groups, _ in found if _hint(groups.column) == "id"), LABELS)
 
@@ -70,6 +80,10 @@ def _may_be_id(table: Table, column: Column) -> bool:
         is_time = words.hint(column.name) in ("background", "sitting")
         return not is_time and not (column.cells.numbers[:_PAIRS_SEEN] % 1 > 0).any()
     return kind in (types.LABEL, types.CATEGORY)
+
+
+def _may_explain(table: Table, column: Column) -> bool:
+    return table.role(column) == DATA or (table.role(column) is None and not table.only)
 
 
 def _hint(column: Column) -> str | None:
@@ -121,10 +135,31 @@ class _Groups:
                 found.append(other)
         return found
 
+    def heirs(self) -> list[Column]:
+        """The measured traits among the predictors, which take the groups' credit if the column is left out."""
+        return [trait for trait in self.traits() if _may_explain(self.table, trait) and self.is_measured(trait)]
+
+    def steady_numbers(self) -> list[Column]:
+        """The numbers that vary far more between the groups than within them, as a person's weight does."""
+        found = []
+        for other in self.table.columns:
+            if other is self.column or self.table.types[other.position] != types.NUMBER:
+                continue
+            is_known = other.cells.kinds[self.rows] == NUMBER
+            numbers = other.cells.numbers[self.rows[is_known]].astype(float).clip(-1e100, 1e100)
+            groups, codes = np.unique_inverse(self.codes[is_known])
+            if _may_explain(self.table, other) and len(numbers) >= 2 * len(groups) > 0:
+                within = numbers - (np.bincount(codes, numbers) / np.bincount(codes))[codes]
+                if within @ within / (len(numbers) - len(groups)) < _STEADY * numbers.var():
+                    found.append(other)
+        return found
+
     def is_measured(self, trait: Column) -> bool:
         """Whether a trait is a number of its own, and not a class of the groups or a formula of their number."""
         numbers = trait.cells.numbers[self.rows[np.unique_all(self.codes).indices]]
-        if self.table.types[trait.position] != types.NUMBER or len(np.unique(numbers)) <= FEW / 2:
+        if self.table.types[trait.position] != types.NUMBER or len(np.unique(numbers)) <= max(
+            min(FEW, self.count) / 2, 2
+        ):
             return False
         if self.column.is_text:
             return True
@@ -178,22 +213,34 @@ class _Groups:
 def _reason(groups: _Groups, is_label: bool) -> str | None:
     """Why the column is an ID that repeats, if it is. The less its header says, the more its values must show."""
     column, count, size = groups.column, groups.count, len(groups.rows)
-    if count < _FEWEST_GROUPS or size - count < max(_REPEATS * len(groups.table.rows), 2):
+    if size - count < max(_REPEATS * len(groups.table.rows), 2):
         return None
     hint = _hint(column)
+    if count < _FEWEST_GROUPS and (hint != "id" or _may_explain(groups.table, column)):
+        return None
     if count > FEW and (is_label or hint == "id"):
         return say("it names cases, and the names repeat")
-    if count <= FEW and hint != "id":
-        return None
-    traits = groups.traits()
+    if count < _FEWEST_GROUPS:  # the analysis refuses so few, which is better than to credit their traits
+        traits = groups.heirs()
+    elif hint == "id":
+        traits = groups.traits() or groups.steady_numbers()
+    else:
+        traits = _telling_traits(groups)
     if not traits:
         return None
-    if hint != "id":
-        is_likely = hint or len(traits) > 1 or count >= _MANY_GROUPS or (column.is_text and family(column.words()))
-        traits = [trait for trait in traits if is_likely and groups.is_measured(trait)]
-    return (
-        say("its values repeat, and rows that share one also share {trait}", trait=traits[0].title) if traits else None
-    )
+    return say("its values repeat, and rows that share one are alike in {trait}", trait=traits[0].title)
+
+
+def _telling_traits(groups: _Groups) -> list[Column]:
+    """The traits that show a column to be an ID, though its header does not."""
+    table, column, count = groups.table, groups.column, groups.count
+    if column.is_text and not _may_explain(table, column) and (heirs := groups.heirs()):
+        return heirs
+    if count <= FEW:  # it serves well as a category
+        return []
+    traits = groups.traits()
+    is_likely = _hint(column) or len(traits) > 1 or count >= _MANY_GROUPS or (column.is_text and family(column.words()))
+    return [trait for trait in traits if is_likely and groups.is_measured(trait)]
 
 
 def _as_panel(groups: _Groups, response: Column) -> str | None:

@@ -16,7 +16,7 @@ _STRETCHES = 8  # more would be too alike where the columns wander, as prices do
 
 def clustered(table: Table, rows: Array | slice, notes: list[str]) -> tuple[Column | None, Array | None]:
     """The column that groups the `rows`, and each one's group from 0. A row with no value in it is alone."""
-    if column := table.find("cluster"):
+    if column := table.find("cluster") or table.named().get(table.fact("cluster") or ""):
         return column, _by_id(column.keep(rows), notes)
     column = next((each for each in table.columns if each.name == table.fact("time")), None)
     return column, _by_time(column, rows, notes) if column else None

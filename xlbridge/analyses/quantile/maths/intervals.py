@@ -2,7 +2,8 @@
 
 An interval is the widest, on each side, of three. Wald's needs the density at the quantile, which rare levels and ties
 hide. The others invert a sign test, as Woodruff (1952) does for a sample quantile, and need no density: one takes the
-spread to be the same in all rows, and one lets it change with the predictors.
+spread to be the same in all rows, and one lets it change with the predictors. A fourth joins them where
+a few rows weigh much more than the rest.
 """
 
 from functools import cached_property
@@ -17,6 +18,7 @@ from xlbridge.core.arrays import Array
 
 _SLIGHT_LEVERAGE = 0.01
 _LEAST_SPREAD = 0.25  # of the mean
+_HEAVY = 3  # times the mean weight
 _ROUNDING = 1e-9
 
 
@@ -51,8 +53,23 @@ class Uncertainty:
             even, critical = self._reaches_along(loading / (loading @ loading), miss)
             leaning = self._pliancy @ loading
             uneven, _ = self._reaches_along(leaning / (leaning @ loading), miss)
-            found.append(np.fmax(np.maximum(even, uneven), critical * error))
+            by_signs = np.maximum(np.maximum(even, uneven), self._reach_of_heavy_rows(loading, miss))
+            found.append(np.fmax(by_signs, critical * error))
         return np.array(found).reshape(-1, 2)
+
+    def _reach_of_heavy_rows(self, loading: Array, miss: float) -> float:
+        """A heavy row pins the fit to itself, so that its own chance shows in no sign and no density.
+
+        This is Woodruff's interval on the plain residuals, any of which that row might as well have had.
+        """
+        weights = self._regression.row_weights
+        if weights is None or weights.max() < _HEAVY * weights.mean():
+            return 0.0
+        pulls = np.linalg.solve((self._design / weights) @ self._design.T, loading) @ self._design
+        whole, spread = np.abs(pulls).sum(), np.sqrt(self._tau * (1 - self._tau) * self._shares(pulls).sum())
+        step = critical_value(miss / 2, self._spare_rows) * spread / whole
+        low, high = np.quantile(self._residuals / weights, np.clip([self._tau - step, self._tau + step], 0, 1))
+        return float(whole * (high - low) / 2)
 
     def _reaches_along(self, direction: Array, miss: float) -> tuple[Array, float]:
         """The sign test's reaches, and its critical value. A step in `direction` raises the contrast by 1."""

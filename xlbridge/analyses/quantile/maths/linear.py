@@ -64,7 +64,7 @@ class Regression:
     """
 
     def __init__(self, terms: Array, response: Array, row_weights: Array | None = None) -> None:
-        self._row_weights = row_weights
+        self.row_weights = row_weights
         (white,), (weights,) = whiten(weighted(with_intercept(terms), row_weights)[None])
         self.estimable: Array = weights.any(axis=1)
         self.design = white if self.estimable.all() else white[self.estimable]
@@ -115,7 +115,7 @@ class Regression:
         """The coefficients of the whitened design, the residuals, and each row's side of the fit."""
         solution, residuals, scale = np.zeros(len(self.design)), self._response, self._scale
         if guess is not None and scale:
-            solution = self.design @ weighted(guess - self._centre, self._row_weights)
+            solution = self.design @ weighted(guess - self._centre, self.row_weights)
             residuals = residuals - solution @ self.design
         taus, sides = tilted(tau, self._tilt), np.zeros(len(residuals), np.int8)
         while scale:
