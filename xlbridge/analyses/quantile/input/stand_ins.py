@@ -14,7 +14,7 @@ def stand_ins(predictors: Predictors, clusters: Array | None) -> dict[int, int]:
     """Each variable that has one value for each level of a category, with that category.
 
     Its effect cannot be told from whatever else sets those levels apart. That holds only if some such variable is a
-    number that tells most levels apart: mere classes of the levels, such as the departments of jobs, are taken as meant.
+    number that tells most levels apart. Mere classes of the levels, such as the departments of jobs, keep their credit.
     """
     found: dict[int, int] = {}
     for category, levels in enumerate(predictors.levels):
