@@ -110,7 +110,7 @@ def _verdicts(gap: Columns) -> list[str]:
 def _tells_apart(result: QuantileResult, variable: int) -> bool:
     """Whether this variable alone gives a kept one, and so leaves its gap unknown."""
     gaps, values = result.kept_gaps, result.data.predictors.values
-    is_unknown = np.isnan(gaps.adjusted.estimates).all(axis=0)
+    is_unknown = np.isnan(gaps.adjusted.estimates[0])
     for kept in {term.variable for term, unknown in zip(gaps.terms, is_unknown, strict=True) if unknown}:
         pairs = np.unique(values[[variable, kept]][:, gaps.rows], axis=1)
         if pairs.shape[1] == len(np.unique(pairs[0])) <= len(gaps.rows) / 2:
