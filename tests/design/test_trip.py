@@ -120,6 +120,45 @@ def test_the_sheet_keeps_its_scale_as_a_csv(command, book):
     assert_read(command("classes", "ratings.csv", "--json").json, typed)
 
 
+def test_the_samples_are_listed_by_name_and_not_as_the_first_rater_saw_them(command, book):
+    book()
+    rate("kettles.xlsx")
+    samples = list(dict.fromkeys(column(command("profile", "kettles.xlsx", "--json").json, "means", "sample")))
+    assert samples == [f"S{number:02}" for number in range(1, 19)]
+
+
+@pytest.mark.parametrize(
+    "way",
+    [("kettles.xlsx",), ("kettles.xlsx", "--design", "Samples!A4:E22"), ("ratings.csv", "--design", "kettles.xlsx")],
+    ids=["the workbook", "a range", "ratings in another file"],
+)
+def test_no_best_design_is_one_that_the_plan_ruled_out(command, book, way):
+    book("--impossible", "steel & dome; steel & Litres=1 & 007", "--adjectives", "cheap-luxurious", "--samples", 18)
+    rate("kettles.xlsx")
+    write_csv("ratings.csv", openpyxl.load_workbook("kettles.xlsx")["Ratings"].values)
+    result = command("kansei", *way, "--target", "luxurious", "--top", 100, *QUICK).json
+    found = [(row["Body"], row["Shape"], row["Litres"], row["Lid"]) for row in result["tables"]["best_designs"]]
+    assert len(set(found)) == 54 - 6 - 2 and "Impossible combinations were left out." in result["finding"]
+    assert not any(body == "steel" and (shape == "dome" or rest == ["1", "007"]) for body, shape, *rest in found)
+
+
+def test_a_level_that_was_renamed_since_the_plan_is_named_and_the_option_overrules_the_plan(command, book):
+    book("--impossible", "steel & dome", "--adjectives", "cheap-luxurious")
+    rate("kettles.xlsx")
+    sheets = openpyxl.load_workbook("kettles.xlsx")
+    for cell in sheets["Samples"]["C"][4:]:
+        cell.value = "round" if cell.value == "dome" else cell.value
+    sheets.save("kettles.xlsx")
+    aimed = ("kansei", "kettles.xlsx", "--target", "luxurious", *QUICK)
+    assert any("rules out 'Body=steel & Shape=dome'" in note for note in command(*aimed).json["notes"])
+    assert command(*aimed, "--impossible", "steel & round").json["settings"]["impossible"] == [
+        "Body=steel & Shape=round"
+    ]
+    assert "no level" in command(*aimed, "--impossible", "steel & dome").refusal
+    idle = command("kansei", "kettles.xlsx", "--impossible", "steel & round", *QUICK).json["notes"]
+    assert "Not used: --impossible, which is only for --target." in idle
+
+
 def test_the_two_buttons_make_the_trip():
     path = actions.run("design1", [Range(KETTLES), "", "glass & cone", "cheap-luxurious", "6", "7"], ["Samples"])
     rate(path, "Ratings (2)", "Samples (2)")

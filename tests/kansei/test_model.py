@@ -242,3 +242,21 @@ def test_bad_input(options, words):
 
 def test_an_idle_option_is_named():
     assert "Not used: --top, which is only for --target." in study(top=3).notes
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_the_best_combinations_that_break_no_ban_are_those_of_a_full_list(seed):
+    random = np.random.default_rng(seed)
+    scores = [random.normal(size=size) for size in random.integers(2, 5, 5)]
+    bans = [
+        {at: random.integers(len(scores[at])) for at in random.choice(5, random.integers(2, 4), replace=False)}
+        for _ in range(seed)
+    ]
+    banned = [
+        np.array([[ban.get(at, choice) == choice for ban in bans] for choice in range(len(own))], bool)
+        for at, own in enumerate(scores)
+    ]
+    everything = np.ndindex(*map(len, scores))
+    allowed = [each for each in everything if not any(all(each[at] == ban[at] for at in ban) for ban in bans)]
+    allowed.sort(key=lambda each: -sum(own[choice] for own, choice in zip(scores, each, strict=True)))
+    assert list(map(tuple, best_sums(scores, 3, banned))) == allowed[:3]

@@ -248,10 +248,10 @@ def test_a_study_in_which_no_sample_has_a_class(tmp_path):
 def test_the_button(tmp_path, monkeypatch):
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
     tables = [Range(rows(RATINGS)), Range(rows(DESIGN))]
-    book = openpyxl.load_workbook(actions.run("kansei1", [*tables, "", "", "", None, "", "", ""], []))
+    book = openpyxl.load_workbook(actions.run("kansei1", [*tables, "", "", "", None, "", "", "", ""], []))
     assert book.sheetnames[:4] == ["Kansei", "Simulator", "Notes", "All rules"]
     assert book["Kansei"]["A2"].value.startswith("To move towards 5, use Grille = wide")
-    answers = [*tables, "5", "", "high", Range(rows(DESIGN[:2])), "no", "r3", ""]
+    answers = [*tables, "5", "", "high", Range(rows(DESIGN[:2])), "no", "r3", "", ""]
     book = openpyxl.load_workbook(actions.run("kansei1", answers, []))
     assert book.sheetnames[1:3] == ["Best designs", "Predictions"] and book["Best designs"]["B5"].value == "wide"
 

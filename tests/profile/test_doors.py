@@ -11,6 +11,7 @@ from benchmarks.scenarios import profile as simulated
 from tests.strictness import check_package
 from tests.support import column, write_csv
 from xlbridge import InputError, sd_profile
+from xlbridge.core.errors import Question
 
 EXAMPLE = Path(__file__).parents[2] / "workbooks" / "profile.xlsx"
 PAIRS = ["cold-warm", "old-new", "安い－高級な", "hard-soft"]
@@ -73,6 +74,43 @@ def test_a_table_of_means_gives_the_factors_of_its_ratings_and_claims_no_test(me
     assert list(found.map.score) == pytest.approx(list(expected.map.score))
     assert found.means[["n", "sd", "low", "high"]].isna().all(axis=None) and found.raters.empty
     assert found.adjectives.discriminates.isna().all() and "no test" in found.finding
+
+
+def marks(*headers, corner="Sample"):
+    return [[corner, *headers], *(MEANS.round(1).reset_index().to_numpy().tolist())]
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ("Ann", "Bob", "Clive", "Dev"),
+        ("田中", "佐藤", "はな", "ゆうた"),
+        ("A", "B", "C", "D"),
+        ("Q1", "Q2", "Q3", "Q4"),
+    ],
+)
+def test_decimals_that_may_be_marks_or_means_are_asked_about(names):
+    with pytest.raises(Question, match="an adjective or a rater"):
+        sd_profile(marks(*names), scale=7)
+    for answer in ({"across": "raters"}, {"raters_in": "columns"}):
+        found = sd_profile(marks(*names), scale=7, **answer).means
+        assert list(found["mean"]) == pytest.approx(list(MEANS.round(1).mean(axis=1))) and set(found.n) == {4}
+    assert set(sd_profile(marks(*names), scale=7, across="adjectives").means.adjective) == set(names)
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        marks("Sweetness", "Acidity", "Vanilla", "Caramel"),
+        marks("甘い", "苦い", "香り", "こく"),
+        [["Mean ratings of the panel"], [], *marks("Cocoa", "Milk", "Vanilla", "Caramel")],
+        list(map(list, zip(*marks("Sweetness", "Acidity", "Vanilla", "Caramel", corner=None), strict=True))),
+    ],
+    ids=["qualities", "Japanese", "a title", "qualities down"],
+)
+def test_decimals_are_means_where_the_labels_say_so(tmp_path, rows):
+    found = sd_profile(write_csv(tmp_path / "a.csv", rows), scale=7).means
+    assert list(found["mean"]) == pytest.approx(list(MEANS.round(1).to_numpy().ravel()))
 
 
 def test_excluding_raters_is_the_same_as_deleting_their_rows():

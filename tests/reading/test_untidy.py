@@ -241,8 +241,8 @@ def test_each_door_is_told_only_the_ways_out_that_it_has():
         (lambda: xlbridge.rank_items(rows), "or name them as in --column winner=HEADER,loser=HEADER."),
         (lambda: evaluate("BT_RANK", [Range(rows)]), "or give a square matrix."),
         (lambda: actions.run("rank1", [Range(rows), *[""] * 5], []), "or give a square matrix."),
-        (lambda: actions.run("classes1", [placed, "", ""], []), "or point to the table with another range."),
-        (lambda: actions.run("classes1", [placed, "7", ""], []), "The setting Alpha must be a number"),
+        (lambda: actions.run("classes1", [placed, "", "", "", ""], []), "or point to the table with another range."),
+        (lambda: actions.run("classes1", [placed, "7", "", "", ""], []), "The setting Alpha must be a number"),
         (lambda: evaluate("DECISION_CLASS", [Range([[1, "good"]])]), "or change the formula's range."),
         (lambda: xlbridge.decision_classes(placed.rows), "or give only the table's own cells."),
     ]:

@@ -17,26 +17,35 @@ def is_result_mark(value: object) -> bool:
     return isinstance(value, str) and value.startswith(_OPENING)
 
 
-_TAG = re.compile(r"Read by xlbridge as (\w+)(?: of study (\w+))?(?:, on the scale (-?\d+) to (-?\d+))?\.")
+_TAG = re.compile(
+    r"Read by xlbridge as (\w+)(?: of study (\w+))?(?:, on the scale (-?\d+) to (-?\d+))?\.(?:\s+Impossible:(.*))?",
+    re.DOTALL,
+)
 
 
 @dataclass(frozen=True)
 class Tag:
-    """What an entry sheet `holds`: 'ratings', 'comparisons', or the 'samples' of the ratings with the same `study`."""
+    """What an entry sheet `holds`: 'ratings', 'comparisons', or the 'samples' of the ratings with the same `study`.
+
+    Samples come with the combinations that are `impossible`.
+    """
 
     holds: str
     study: str = ""
     scale: tuple[int, int] | None = None
+    impossible: tuple[str, ...] = ()
 
     def __str__(self) -> str:
         study = f" of study {self.study}" if self.study else ""
         scale = ", on the scale {} to {}".format(*self.scale) if self.scale else ""
-        return f"Read by xlbridge as {self.holds}{study}{scale}."
+        impossible = f" Impossible: {'; '.join(self.impossible)}" if self.impossible else ""
+        return f"Read by xlbridge as {self.holds}{study}{scale}.{impossible}"
 
     @classmethod
     def parse(cls, value: object) -> Self | None:
         found = _TAG.fullmatch(value.strip()) if isinstance(value, str) else None
         if found is None:
             return None
-        holds, study, low, high = found.groups()
-        return cls(holds, study or "", (int(low), int(high)) if low else None)
+        holds, study, low, high, impossible = found.groups()
+        combinations = tuple(filter(None, map(str.strip, (impossible or "").split(";"))))
+        return cls(holds, study or "", (int(low), int(high)) if low else None, combinations)

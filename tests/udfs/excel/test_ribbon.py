@@ -11,6 +11,7 @@ from xlbridge.udfs.actions import ACTIONS, EXAMPLES, HELP, SELF_TEST
 
 RATINGS = [["sample", "a", "b", "c"], ["高級", 3, 3, 3], ["=plain", 1, 1, 2], ["C", 1, 1, 1]]
 ANALYSE = "XlbridgeAnalyse"
+EVERYONE = ("", "")  # nobody is left out, and there are no segments
 
 
 @pytest.fixture(autouse=True)
@@ -45,24 +46,24 @@ def column(excel, header):
 
 
 def test_a_button_offers_the_table_and_the_defaults_and_shows_the_first_sheet(excel):
-    excel.press(ANALYSE, "classes1", DEFAULT, DEFAULT, "3")
-    assert [default for _, default in excel.asked] == ["$B$3:$E$6", "0.5", "5"]
+    excel.press(ANALYSE, "classes1", DEFAULT, DEFAULT, "3", *EVERYONE)
+    assert [default for _, default in excel.asked] == ["$B$3:$E$6", "0.5", "5", "", ""]
     assert (excel.messages, excel.sheet_names()) == ([], ["Sheet1", "Classes", "Class charts"])
     assert excel.value("ActiveSheet.Name") == "Classes"
     assert (column(excel, "Sample"), column(excel, "Class")) == (["高級", "=plain", "C"], [3, 1, 1])
-    excel.press(ANALYSE, "classes3", "Sheet1!B3:E6", "0,1", "")
+    excel.press(ANALYSE, "classes3", "Sheet1!B3:E6", "0,1", "", *EVERYONE)
     assert excel.sheet_names()[3:] == ["Classes (2)", "Class charts (2)"]
 
 
 def test_a_selection_of_ratings_only_takes_its_names_from_the_left(excel):
     excel.sheet.sheet.vba_get("Range", ["C4:E6"]).vba_get("Select")
-    excel.press(ANALYSE, "classes2", DEFAULT, DEFAULT, DEFAULT, NO)
+    excel.press(ANALYSE, "classes2", DEFAULT, DEFAULT, DEFAULT, NO, *EVERYONE)
     assert (column(excel, "Sample"), column(excel, "Class")) == (["高級", "=plain", "C"], [3, 0, 1])
 
 
 def test_a_second_table_is_asked_for_only_if_there_is_one(excel):
     design = excel.put([["sample", "shape"], ["高級", "tall"], ["'=plain", "flat"], ["C", "flat"]], top=10)
-    excel.press(ANALYSE, "classes2", DEFAULT, DEFAULT, DEFAULT, YES, design)
+    excel.press(ANALYSE, "classes2", DEFAULT, DEFAULT, DEFAULT, YES, design, *EVERYONE)
     assert column(excel, "Class") == [3, 1, 1]
 
 
@@ -76,7 +77,7 @@ def test_cancel_changes_nothing(excel, answers):
 
 def test_bad_input_shows_the_sentence_and_selects_the_cell(excel):
     excel.put([[9]], top=5, left=4)
-    excel.press(ANALYSE, "classes1", DEFAULT, DEFAULT, DEFAULT)
+    excel.press(ANALYSE, "classes1", DEFAULT, DEFAULT, DEFAULT, *EVERYONE)
     assert excel.messages == [
         "Book1: cell Sheet1!D5 holds 9, which is off the scale of 1 to 5; "
         "correct it, or give the right scale with the setting Scale if it is a rating."
@@ -90,7 +91,7 @@ def test_esc_stops_the_work_in_silence(excel):
             raise error(18)
 
     excel.before_call = press_esc
-    excel.press(ANALYSE, "classes1", DEFAULT, DEFAULT, DEFAULT)
+    excel.press(ANALYSE, "classes1", DEFAULT, DEFAULT, DEFAULT, *EVERYONE)
     assert (excel.messages, excel.sheet_names()) == ([], ["Sheet1"])
 
 
@@ -103,7 +104,7 @@ def test_an_import_that_fails_halfway_is_undone(excel):
         return copy(sheet, Before, After)
 
     excel.supply(Worksheet, "Copy", copy_only_the_first, "Before", "After")
-    excel.press(ANALYSE, "classes1", DEFAULT, DEFAULT, DEFAULT)
+    excel.press(ANALYSE, "classes1", DEFAULT, DEFAULT, DEFAULT, *EVERYONE)
     assert excel.sheet_names() == ["Sheet1"] and "nothing was changed. Excel says: No room." in excel.messages[0]
 
 
@@ -113,7 +114,7 @@ def test_a_workbook_that_cannot_take_sheets_is_left_alone(excel, obstacle):
         excel.file_format = 6
     else:
         excel.book.vba_get("Protect", [], {"Structure": True})
-    excel.press(ANALYSE, "classes1", DEFAULT, DEFAULT, DEFAULT)
+    excel.press(ANALYSE, "classes1", DEFAULT, DEFAULT, DEFAULT, *EVERYONE)
     assert excel.sheet_names() == ["Classes", "Class charts"] and len(excel.book.sheets_) == 1
     assert "in a new one" in excel.messages[0]
 

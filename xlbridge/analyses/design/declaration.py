@@ -1,38 +1,19 @@
 """The options, the formula and the button of a study's design, declared once for every door."""
 
-import re
-from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from xlbridge.analyses.shared import declaration as ratings
+from xlbridge.analyses.shared.declaration import IMPOSSIBLE
 from xlbridge.core.declarations import Analysis, Button, Formula
 from xlbridge.core.messages import say
-from xlbridge.core.options import NAMES, SEED, TABLE, Kind, Option, split_list, whole
+from xlbridge.core.options import NAMES, SEED, TABLE, Option, whole
 from xlbridge.tables.schema import Schema
 
 MOST_SAMPLES = 200
 
 
-def _combinations(value: str | Mapping[str, object] | Iterable[object]) -> tuple[str, ...]:
-    """Each as text. Python may give one as a mapping from attributes to levels."""
-
-    def written(one: object) -> str:
-        return " & ".join(f"{name}={level}" for name, level in one.items()) if isinstance(one, Mapping) else str(one)
-
-    if isinstance(value, str):
-        has_several = len(re.findall("[&＆]", value)) > 1  # so a comma in a single one is part of a level
-        return split_list(value if has_several else value.rstrip("; ") + ";")
-    return split_list(map(written, [value] if isinstance(value, Mapping) else value))
-
-
 SAMPLES = Option(
     "samples", whole(4, MOST_SAMPLES), None, "How many samples to make. Without it, enough to test each level."
-)
-IMPOSSIBLE = Option(
-    "impossible",
-    Kind("LIST", "combinations with semicolons between them", _combinations, is_list=True),
-    None,
-    'The combinations that cannot be made, such as "Body=glass & Finish=matt; Size=1 & Handle=top".',
 )
 ADJECTIVES = Option(
     "adjectives",

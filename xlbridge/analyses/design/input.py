@@ -1,18 +1,18 @@
 """The input of a study's design: the attributes with their levels, what cannot be made, and the adjectives."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from xlbridge.analyses.design import declaration as declared
+from xlbridge.analyses.shared.combinations import Factor, combination
+from xlbridge.analyses.shared.declaration import IMPOSSIBLE
 from xlbridge.analyses.shared.reader import Reader
-from xlbridge.core.arrays import Array, text_column
 from xlbridge.core.errors import InputError
 from xlbridge.core.messages import say, say_later
 from xlbridge.core.text import listed, quoted
-from xlbridge.tables.categories import as_number, value_key
+from xlbridge.tables.categories import value_key
 from xlbridge.tables.cells import EMPTY, label
 from xlbridge.tables.column import Column
 from xlbridge.tables.names import loose_key
@@ -22,25 +22,8 @@ from xlbridge.tables.table import Table
 
 MOST_ATTRIBUTES, MOST_LEVELS, MOST_ADJECTIVES = 50, 20, 100
 _DASHES = frozenset("-–—―ー－")
-_AND, _EQUALS = re.compile("[&＆]"), re.compile("[=＝]")
 
 Cell = tuple[Column, int]
-
-
-@dataclass(frozen=True)
-class Factor:
-    """An attribute, with its levels in the user's order."""
-
-    name: str
-    levels: list[str]
-
-    @property
-    def values(self) -> Array:
-        """The levels as numbers, if they all are."""
-        if all(as_number(level) == level for level in self.levels):
-            numbers = np.array(self.levels, float)
-            return numbers.astype(int) if all(map(float.is_integer, numbers)) else numbers
-        return text_column(self.levels)
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,7 +58,7 @@ def read(reader: Reader) -> Brief:
         raise table.origin.error(
             say("an attribute is called 'sample', as the column of the samples' names is"), say("rename it")
         )
-    impossible = [_combination(text, factors) for text in reader.options.get(declared.IMPOSSIBLE) or ()]
+    impossible = [combination(text, factors) for text in reader.options.get(IMPOSSIBLE) or ()]
     adjectives = _adjectives(table, reader.options.get(declared.ADJECTIVES))
     reading, notes = reader.finish({"attribute": [factor.name for factor in factors], "adjective": adjectives})
     if fixed := [quoted(factor.name) for factor in found if factor not in factors]:
@@ -145,61 +128,6 @@ def _levels(name: str, cells: Sequence[Cell]) -> list[str]:
             raise column.error(at, problem, say("keep the levels that matter most"))
         levels[value_key(_text(cell))] = _text(cell)
     return list(levels.values())
-
-
-def _combination(text: str, factors: Sequence[Factor]) -> dict[int, int]:
-    """Levels with & between them. A level's own name may hold an & too, so the longest reading is tried first."""
-    parts, found = _AND.split(text), dict[int, int]()
-    while parts:
-        runs = ((size, _meant("&".join(parts[:size]), factors)) for size in range(len(parts), 0, -1))
-        size, meant = next((run for run in runs if run[1]), (1, []))
-        if len(meant) != 1:
-            raise _unknown_level(parts[0].strip(), [factors[at] for at, _ in meant], factors)
-        ((attribute, level),), parts = meant, parts[size:]
-        if attribute in found:
-            raise InputError(
-                say(
-                    "{--impossible} has two levels of {name} in {text}",
-                    name=quoted(factors[attribute].name),
-                    text=quoted(text),
-                ),
-                say("put a semicolon between two combinations"),
-            )
-        found[attribute] = level
-    if len(found) < 2:
-        raise InputError(
-            say("{--impossible} has {text} alone, which is no combination", text=quoted(text)),
-            say("join its levels with &"),
-            say("remove that level from the table"),
-        )
-    return found
-
-
-def _meant(text: str, factors: Sequence[Factor]) -> list[tuple[int, int]]:
-    """The levels that 'Body=glass', or just 'glass', may be."""
-    readings = [("", text), *((text[: mark.start()], text[mark.end() :]) for mark in _EQUALS.finditer(text))]
-    return [
-        (at, place)
-        for name, wanted in readings
-        for at, factor in enumerate(factors)
-        if loose_key(name) in ("", loose_key(factor.name))
-        for place, level in enumerate(factor.levels)
-        if value_key(level) == value_key(wanted.strip())
-    ]
-
-
-def _unknown_level(text: str, owners: Sequence[Factor], factors: Sequence[Factor]) -> InputError:
-    if owners:
-        return InputError(
-            say("{--impossible} names {text}, which several attributes have", text=quoted(text)),
-            *(say("write {level}", level=quoted(f"{owner.name}={text}")) for owner in owners[:3]),
-        )
-    named = next((each for each in factors if loose_key(each.name) == loose_key(_EQUALS.split(text)[0])), factors[0])
-    examples = [quoted(f"{named.name}={level}") for level in named.levels]
-    return InputError(
-        say("{--impossible} names {text}, which is no level of an attribute", text=quoted(text)),
-        say("write it like {examples}", examples=listed(examples, 6, "or")),
-    )
 
 
 def _adjectives(table: Table, given: Sequence[str] | None) -> list[str]:

@@ -6,6 +6,7 @@ import numpy as np
 
 from xlbridge.analyses.design import findings
 from xlbridge.analyses.design.result import FACTORIAL, ORTHOGONAL, DesignResult
+from xlbridge.analyses.shared.combinations import written
 from xlbridge.core.arrays import plain_values, text_column
 from xlbridge.core.mark import Tag
 from xlbridge.core.messages import say
@@ -108,7 +109,10 @@ def _orders(result: DesignResult) -> Topic:
 
 def _samples_sheet(result: DesignResult, study: str) -> Sheet:
     instruction = say("This is the Kansei study's design table. If you make a sample differently, change it here.")
-    return entry_sheet(say("Samples"), say("Samples"), instruction, Tag("samples", study), _samples(result))
+    tag = Tag(
+        "samples", study, impossible=tuple(written(each, result.brief.factors) for each in result.brief.impossible)
+    )
+    return entry_sheet(say("Samples"), say("Samples"), instruction, tag, _samples(result))
 
 
 def _ratings_sheet(result: DesignResult, study: str) -> Sheet:

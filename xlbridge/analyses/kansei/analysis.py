@@ -9,6 +9,7 @@ from xlbridge.analyses.classes import declaration as classes
 from xlbridge.analyses.classes.public import Verdict, classify
 from xlbridge.analyses.kansei import declaration as declared
 from xlbridge.analyses.kansei import factor_scores
+from xlbridge.analyses.kansei.impossible import Impossible
 from xlbridge.analyses.kansei.impressions import Impression, of_verdict
 from xlbridge.analyses.kansei.input import read
 from xlbridge.analyses.kansei.result import KanseiResult
@@ -48,6 +49,7 @@ def kansei_study(
     predict: Any = None,
     target: str | Sequence[str] | None = None,
     top: int = declared.TOP.default,
+    impossible: str | Mapping[str, object] | Sequence[str | Mapping[str, object]] | None = None,
     factors: bool | int | None = None,
     slopes: str | Sequence[str] | None = None,
     categories: str | Sequence[str] | None = None,
@@ -83,7 +85,9 @@ def kansei_study(
 
     study = Study(impressions_of(classed.verdicts), described)
     members = factor_scores.members(factored, list(map(of_verdict, classed.verdicts))) if factored else []
-    wanted = options.get(declared.TARGET)
-    aimed = Target.of(study, aims_of(wanted, study.impressions, members), options[declared.TOP]) if wanted else None
+    aimed = None
+    if wanted := options.get(declared.TARGET):
+        ruled_out = Impossible.of(study.coding, options.get(declared.IMPOSSIBLE), described.ruled_out)
+        aimed = Target.of(study, aims_of(wanted, study.impressions, members), options[declared.TOP], ruled_out)
     segmented = Segmented(study, found.segments, as_rated_by) if found.segments else None
     return KanseiResult(classed, study, choices_of(options), new_designs, aimed, factored, segmented)

@@ -34,6 +34,10 @@ def _how_many(value: object) -> int | None:
 
 PREDICT = Option("predict", TABLE, None, "New designs to predict: a row each, under the design table's headers.")
 TARGET = Option("target", NAMES, None, "The impression to find the best designs for, such as luxurious,light.")
+IMPOSSIBLE = replace(
+    ratings.IMPOSSIBLE,
+    help='What no best design may have, such as "Body=glass & Finish=matt". Without it, the plan says.',
+)
 TOP = Option("top", whole(1, 1000), 10, "How many of the best designs to list.")
 FACTORS = Option(
     "factors",
@@ -55,6 +59,7 @@ KANSEI = Analysis(
         PREDICT,
         TARGET,
         TOP,
+        IMPOSSIBLE,
         FACTORS,
         SLOPES,
         CATEGORIES,
@@ -77,6 +82,7 @@ KANSEI = Analysis(
                 FACTORS,
                 ratings.EXCLUDE_RATERS,
                 ratings.BY,
+                IMPOSSIBLE,
             ),
         ),
     ),

@@ -159,6 +159,8 @@ def of_target(target: Target) -> str:
     ]
     if len(chosen) < len(coding.attributes):
         said.append(say("The other attributes make no clear difference."))
+    if target.impossible.combinations:
+        said.append(say("Impossible combinations were left out."))
     short = [
         aim.word
         for aim, model in zip(target.aims, target.models, strict=True)

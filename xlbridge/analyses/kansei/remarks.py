@@ -18,6 +18,7 @@ _MOST_NAMING_UNDECIDED = 4
 
 def notes(result: KanseiResult) -> list[str]:
     said = [*result.design.mismatches, *_on_amounts(result), *_on_adjectives(result.adjectives)]
+    said += result.target.impossible.notes if result.target else []
     if factors := result.factors:
         said.append(
             say(

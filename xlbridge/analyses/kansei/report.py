@@ -74,6 +74,7 @@ def _settings(result: KanseiResult) -> dict[str, str | None]:
     return rules.settings(result.choices) | {
         say("Classes"): classes,
         say("Left out"): listed(result.settings["exclude_raters"], 12),
+        say("Impossible"): "; ".join(result.settings["impossible"]),
         say("Factors"): say("{n} principal components, with varimax", n=factors.count) if factors else None,
         **result.how_read,
         say("Design"): result.design.source,

@@ -57,6 +57,7 @@ class KanseiResult(RuleTables):
             "design": self.design.source or None,
             "slopes": [self.coding.attributes[at].name for at in self.coding.slopes],
             "target": [aim.word for aim in target.aims] if target else None,
+            "impossible": target.impossible.texts if target else [],
             "factors": factors.count if factors else None,
         }
         super().__init__([each.outcome for each in self.adjectives], settings, self.design.notes, classed.reading)

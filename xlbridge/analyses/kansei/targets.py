@@ -8,6 +8,7 @@ import numpy as np
 
 from xlbridge.analyses.classes.public import HIGH, LOW
 from xlbridge.analyses.kansei.coding import Coding
+from xlbridge.analyses.kansei.impossible import Impossible
 from xlbridge.analyses.kansei.impressions import UNNAMED, Impression, blended
 from xlbridge.analyses.kansei.maths.search import best_sums
 from xlbridge.analyses.kansei.model import Model
@@ -100,9 +101,10 @@ class Target:
     models: list[Model]
     joint: Model | None
     most: int
+    impossible: Impossible
 
     @classmethod
-    def of(cls, study: Study, aims: list[Aim], most: int) -> "Target":
+    def of(cls, study: Study, aims: list[Aim], most: int, impossible: Impossible) -> "Target":
         impressions, models = [study.impressions[aim.number] for aim in aims], []
         for aim, impression in zip(aims, impressions, strict=True):
             if (model := study.model(impression)) is None:
@@ -112,7 +114,9 @@ class Target:
                 raise InputError(problem, say("leave it out"))
             models.append(model)
         joint = study.model(blended(impressions, [aim.sign / len(aims) for aim in aims]))
-        target = cls(aims, models, joint, most)
+        target = cls(aims, models, joint, most, impossible)
+        if not len(target.designs) and impossible.combinations:
+            raise InputError(say("{--impossible} leaves no design that can be made"), say("shorten it"))
         if not len(target.designs):
             problem = say("the adjectives of {--target} were rated on samples that have no design in common")
             raise InputError(problem, say("name fewer"))
@@ -147,11 +151,19 @@ class Target:
             is_known = ~coding.terms(varied)[:, is_unseen & np.isin(coding.owners, group)].any(axis=1)
             offers.append(settings[is_known])
             scores.append(self.scores(varied[is_known]))
-        chosen = best_sums(scores, self.most)
+        chosen = best_sums(scores, self.most, list(map(self._banned, self._groups, offers)))
         designs = np.empty((len(chosen), len(usual)))
         for group, settings, choices in zip(self._groups, offers, chosen.T, strict=True):
             designs[:, group] = settings[choices]
         return designs
+
+    def _banned(self, group: list[int], settings: Array) -> Array:
+        """For each setting of these attributes, whether it has their part of each impossible combination."""
+        has_part = np.ones((len(settings), len(self.impossible.combinations)), bool)
+        for number, combination in enumerate(self.impossible.combinations):
+            for at in combination.keys() & group:
+                has_part[:, number] &= settings[:, group.index(at)] == combination[at]
+        return has_part
 
     @cached_property
     def decisive(self) -> list[int]:

@@ -36,10 +36,14 @@ FACTOR_OPTIONS = (FACTORS, EXTRACTION, ROTATION)
 _DATA = "The ratings with their headers and the samples' names, or a table of means with a column an adjective."
 _RATINGS = Option("ratings", TABLE, None, _DATA, required=True)
 _POINTS = replace(SCALE, help='7 means 1 to 7; "-3..3", "0..100" and "poor,fair,good" work too. It is 5 by default.')
+_ACROSS = replace(
+    ratings.ACROSS,
+    help="What each column is, if its header does not show it: raters, samples, or adjectives for means.",
+)
 
 
 def _formula(name: str, help: str, *options: Option[Any]) -> Formula:
-    return Formula(name, help, (_RATINGS, _POINTS, *options, EXCLUDE_RATERS), renamed={"scale": "points"})
+    return Formula(name, help, (_RATINGS, _POINTS, *options, EXCLUDE_RATERS, _ACROSS), renamed={"scale": "points"})
 
 
 PROFILE = Analysis(
@@ -60,7 +64,7 @@ PROFILE = Analysis(
             "Profiles and factors",
             "Draw each sample's profile, reduce the adjectives to factors, and check the raters.",
             "ChartTypeLineInsertGallery",
-            (_POINTS, FACTORS, EXCLUDE_RATERS, BY),
+            (_POINTS, FACTORS, EXCLUDE_RATERS, BY, _ACROSS),
         ),
     ),
     example=Example(options={"scale": "7"}),

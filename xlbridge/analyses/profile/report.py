@@ -71,11 +71,12 @@ def _profiles(result: ProfileResult) -> Topic:
         body.append(Text(say("The first {shown} of {n:,} samples are charted.", shown=shown, n=samples), "aside"))
     if adjectives > (most := charts.MOST_ADJECTIVES):
         body.append(Text(say("The first {shown} of {n:,} adjectives are charted.", shown=most, n=adjectives), "aside"))
-    for part in np.array_split(np.arange(shown), ceil(shown / charts.MOST_LINES)):
+    parts = np.array_split(np.arange(shown), ceil(shown / charts.MOST_LINES))
+    for number, part in enumerate(parts, 1):
         names = [means.samples[at] for at in part.tolist()]
         title = say("Mean ratings")
         if len(part) < samples:
-            title = say("Mean ratings, {first} to {last}", first=shortened(names[0], 24), last=shortened(names[-1], 24))
+            title = say("Mean ratings, chart {number} of {charts}", number=number, charts=len(parts))
         body.append(charts.profiles(title, result.ratings, names, means.mean[part]))
     terms = _adjective_terms(result)
     if result.factoring and result.factoring.count:

@@ -1,5 +1,7 @@
 """The options and the schemas that several analyses share: for ratings, designs, raters and segments."""
 
+import re
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from xlbridge.core.messages import say
@@ -36,6 +38,18 @@ def _sides(value: object) -> dict[str, str]:
     return found
 
 
+def _combinations(value: str | Mapping[str, object] | Iterable[object]) -> tuple[str, ...]:
+    """Each as text. Python may give one as a mapping from attributes to levels."""
+
+    def written(one: object) -> str:
+        return " & ".join(f"{name}={level}" for name, level in one.items()) if isinstance(one, Mapping) else str(one)
+
+    if isinstance(value, str):
+        has_several = len(re.findall("[&＆]", value)) > 1  # so a comma in a single one is part of a level
+        return split_list(value if has_several else value.rstrip("; ") + ";")
+    return split_list(map(written, [value] if isinstance(value, Mapping) else value))
+
+
 SCALE = Option(
     "scale",
     Kind("N|LOW..HIGH", "3 to 11 points, written as 7 or -3..3", Scale.parse),
@@ -50,6 +64,12 @@ DESIGN = Option(
 )
 SLOPES = Option("slopes", NAMES, None, "The headers of attributes whose numbers are amounts, and so get a slope.")
 CATEGORIES = Option("categories", NAMES, None, "The headers of attributes whose numbers are levels or codes.")
+IMPOSSIBLE = Option(
+    "impossible",
+    Kind("LIST", "combinations with semicolons between them", _combinations, is_list=True),
+    None,
+    'The combinations that cannot be made, such as "Body=glass & Finish=matt; Size=1 & Handle=top".',
+)
 RATERS_IN = Option(
     "raters_in",
     choice("rows", "columns"),

@@ -12,6 +12,7 @@ from xlbridge.formats.ranges import Range
 from xlbridge.formats.source import Source
 from xlbridge.tables.addresses import split_reference
 from xlbridge.tables.grid import Grid
+from xlbridge.tables.table import Table
 
 _CORNER = 8  # the rows and columns among which a tag stands
 _GIVEN_COLUMNS = 3  # an entry sheet comes with so many filled in
@@ -37,6 +38,13 @@ def completed(options: Options, source: Source) -> tuple[Options, list[str]]:
         values["design"] = design
         notes.append(say("The design is that of the sheet {sheet}; {--design} names another.", sheet=quoted(design)))
     return options.filled(values), notes
+
+
+def tag_above(table: Table, source: Source) -> Tag | None:
+    """That of the entry sheet on which the table was found, if it was one. A range may have left the tag out."""
+    if source.book and table.pointed and table.origin.file == source.origin.file:
+        return _own_tag(source, table.origin.sheet)
+    return _tag_among(table.around)
 
 
 def _tag_among(rows: Sequence[Sequence[object]]) -> Tag | None:

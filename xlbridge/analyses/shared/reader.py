@@ -202,6 +202,9 @@ class Reader:
         sheets: list[str | None] = [*source.previews()] or [None]
         found = [self._found(source.block(sheet), name, Entry(None, say("it holds a table"))) for sheet in sheets]
         named = [table for table in found if fold(table.origin.sheet) == fold(name)]
+        if name == "design" and not named:
+            tags = [entry_sheets.tag_above(table, source) for table in found]
+            named = [table for table, tag in zip(found, tags, strict=True) if tag and tag.holds == "samples"]
         first, *others = named or [table for table in found if len(table.columns) > 1 and len(table.rows)] or found
         if others:
             raise source.origin.error(

@@ -7,7 +7,7 @@ merged cells over it, and the sheets. Each axis gets the role for which the evid
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from itertools import permutations
+from itertools import chain, permutations
 
 import numpy as np
 
@@ -18,6 +18,7 @@ from xlbridge.tables.cells import label, label_key
 from xlbridge.tables.column import Column
 from xlbridge.tables.detect import pairs, words
 from xlbridge.tables.detect.keys import AXES
+from xlbridge.tables.detect.totals import statistic_of
 from xlbridge.tables.names import family, words_of
 from xlbridge.tables.reading import Entry
 from xlbridge.tables.schema import Clues
@@ -28,6 +29,7 @@ _USUAL = {ROWS: "sample", COLUMNS: "rater", GROUPS: "adjective", SHEETS: "adject
 _GIVEN, _HABIT, _NO_SAMPLES = 100, 1.25, -4
 _NUMBER_OR_LETTER = re.compile(r"\d|\b[A-Z]\b(?! [a-z])|[^\x00-\x7f][A-Z]")
 _QUALITY = re.compile(rf"\w{{2,}}({words.any_of('ends', 'quality_ending')})")
+_GIVEN_NAME = re.compile("[ぁ-ん]{1,3}")  # many end as adjectives do
 _NAMES_SEEN = 100
 _INITIALS = {"r": ("rater", 2), "p": ("rater", 1), "s": ("sample", 2)}
 _A = {"sample": say("a sample"), "rater": say("a rater"), "adjective": say("an adjective"), "sitting": say("a sitting")}
@@ -113,12 +115,9 @@ def _axes(table: Table, keys: list[Column], clues: Clues, is_survey: bool) -> li
         axes.append(_axis(GROUPS, upper, clues))
     if len(axes) < 3 and (len(given["sheets_found"]) > 1 or (given.get("sheets") and table.origin.sheet)):
         axes.append(_axis(SHEETS, [each.origin.sheet for each in given["sheets_found"]], clues))
-    are_means = _may_be_means(table, axes, clues)
+    if _may_be_means(table, axes, clues) and not (keys and table.is_given(keys[0]) and table.role(keys[0]) != "sample"):
+        _weigh_as_means(table, axes[0], axes[1], clues)
     for axis in axes:
-        if are_means:
-            axis.evidence["rater"].append((-2, Entry("rater", say("nothing says otherwise"))))
-        if are_means and axis.place == COLUMNS:
-            axis.evidence["adjective"].append((0, Entry("adjective", say("the numbers have decimals, as means do"))))
         for option in {COLUMNS: ["across", "grid_rows"], SHEETS: ["sheets"]}.get(axis.place, []):
             if (role := given.get(option, "").removesuffix("s")) and (option != "grid_rows" or all(upper) or is_survey):
                 axis.evidence[role].append((_GIVEN, Entry.stated(role, option)))
@@ -144,6 +143,25 @@ def _may_be_means(table: Table, axes: list[Axis], clues: Clues) -> bool:
         return False
     numbers = np.array([column.cells.numbers[:_NAMES_SEEN] for column in table.data[:_NAMES_SEEN]], float)
     return bool(np.count_nonzero(numbers % 1 > 0) * 4 > np.count_nonzero(~np.isnan(numbers)))
+
+
+def _weigh_as_means(table: Table, rows: Axis, columns: Axis, clues: Clues) -> None:
+    """Marks on a line have decimals as means do, so something else must show which these are."""
+    for axis in (rows, columns):
+        qualities = [name for name in axis.names if _is_adjective(name) and not _GIVEN_NAME.fullmatch(name)]
+        qualities += [name for name in axis.names if pairs.split(name)]
+        if len(set(qualities)) >= max(2, len(axis.names) / 5):
+            axis.evidence["adjective"].append((3, Entry("adjective", say("some of the names are adjectives"))))
+    titles = [*chain(*table.around), table.origin.sheet, table.origin.file, rows.key.name if rows.key else ""]
+    if any(statistic_of(word) == "mean" for title in titles for word in words_of(title)):
+        columns.evidence["adjective"].append((0.1, Entry("adjective", say("a title calls the numbers means"))))
+    elif clues.options.get("has_adjectives"):
+        columns.evidence["adjective"].append((0.1, Entry("adjective", say("factors need several adjectives"))))
+    is_stated = clues.options.get("across") or clues.options.get("raters_in")
+    if not is_stated and rows.weight("adjective") <= 0 and columns.weight("adjective") <= 0:
+        raise _question(table, columns, ["adjective", "rater"])
+    for axis in (rows, columns):
+        axis.evidence["rater"].append((-2, Entry("rater", say("nothing says otherwise"))))
 
 
 def assign(table: Table, keys: list[Column], clues: Clues, is_survey: bool) -> Table:

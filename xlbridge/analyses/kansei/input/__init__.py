@@ -5,17 +5,18 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from xlbridge.analyses.classes.declaration import METHOD, usual_points
-from xlbridge.analyses.kansei.declaration import BINS, DESIGN, TARGET, TOP
+from xlbridge.analyses.kansei.declaration import BINS, DESIGN, IMPOSSIBLE, TARGET, TOP
 from xlbridge.analyses.kansei.input import new_designs
 from xlbridge.analyses.kansei.input.new_designs import NewDesigns
 from xlbridge.analyses.shared.attributes import Attribute, is_described, read_attributes
 from xlbridge.analyses.shared.declaration import CATEGORIES, SLOPES
+from xlbridge.analyses.shared.entry_sheets import tag_above
 from xlbridge.analyses.shared.ratings import input as rated
 from xlbridge.analyses.shared.ratings.design import Match, pooled
 from xlbridge.analyses.shared.ratings.panel import Ratings
 from xlbridge.analyses.shared.reader import Reader
 from xlbridge.core.arrays import Array
-from xlbridge.core.messages import say
+from xlbridge.core.messages import Setting, say
 from xlbridge.core.text import listed, quoted
 from xlbridge.tables.cells import label_key
 from xlbridge.tables.schema import Clues
@@ -26,7 +27,10 @@ _MOST_NAMED = 30
 
 @dataclass(frozen=True, eq=False)
 class Design:
-    """`places` has each matched sample's place in the attributes' codes, by the key of its name."""
+    """`places` has each matched sample's place in the attributes' codes, by the key of its name.
+
+    `ruled_out` are the combinations that the plan of the study called impossible.
+    """
 
     attributes: list[Attribute]
     places: dict[str, int]
@@ -34,6 +38,7 @@ class Design:
     unrated: list[str]
     source: str
     notes: list[str]
+    ruled_out: tuple[str, ...] = ()
 
     def places_of(self, samples: list[str]) -> Array:
         return np.array([self.places.get(label_key(sample), NO_ROW) for sample in samples], np.intp)
@@ -66,12 +71,15 @@ def read(reader: Reader) -> tuple[Ratings, Design, NewDesigns | None]:
 
     def with_design(matched: Match, samples: list[str]) -> None:
         design = _design(matched, samples, options.get(BINS))
+        if tag := tag_above(matched.table, reader.source):
+            design = replace(design, ruled_out=tag.impossible)
         described.append((design, new_designs.read(reader, design.attributes, matched.table.find("sample"))))
 
     ratings, matched = rated.read(reader, usual_points(options), design_clues=clues, with_design=with_design)
     assert matched
-    if options[TOP] != TOP.default and not options.get(TARGET):
-        ratings.notes.append(say("Not used: {--top}, which is only for {--target}."))
+    for option in () if options.get(TARGET) else (TOP, IMPOSSIBLE):
+        if options.get(option) != option.default:
+            ratings.notes.append(say("Not used: {option}, which is only for {--target}.", option=Setting(option.name)))
     return pooled(ratings, matched) if options[METHOD] == "vprs" else ratings, *described[0]
 
 

@@ -12,11 +12,11 @@ from xlbridge.core.arrays import Array
 from xlbridge.core.messages import Setting, say, say_later
 from xlbridge.core.text import listed, quoted
 from xlbridge.tables.categories import as_number, categorise, value_key
-from xlbridge.tables.cells import EMPTY
+from xlbridge.tables.cells import EMPTY, label_key
 from xlbridge.tables.column import Column
 from xlbridge.tables.labels import Labels
 from xlbridge.tables.overrides import matching
-from xlbridge.tables.reading import LEFT_OUT
+from xlbridge.tables.reading import LEFT_OUT, Entry
 from xlbridge.tables.schema import Clues, Schema
 from xlbridge.tables.table import Table
 from xlbridge.tables.units import without_unit
@@ -46,6 +46,7 @@ def read(reader: Reader, attributes: Sequence[Attribute], key: Column | None) ->
         raise table.origin.error(problem, say("give 1 to {most:,} designs, with a row each", most=MOST_DESIGNS))
     columns = [_column(table, attribute) for attribute in attributes]
     candidates = [*table.with_role("sample"), *(matching(table, key.name) if key and key.name else [])]
+    candidates += [column for column in table.data if _may_name(column)]
     named = next((column for column in candidates if column not in columns), None)
     if named:
         names = named.distinct_labels()
@@ -56,8 +57,15 @@ def read(reader: Reader, attributes: Sequence[Attribute], key: Column | None) ->
     found = NewDesigns(names, columns)
     found.settings(attributes)  # so that a preview names a bad cell too
     unused = [column for column in table.data if column not in (*columns, named)]
+    if named and named in table.data:
+        table = table.with_entry(named, Entry("sample", say("it is no attribute, and each row has its own text")))
     reader.amend(table.dropping(unused, say("no attribute of the design table")))
     return found
+
+
+def _may_name(column: Column) -> bool:
+    """Whether each row has a text of its own."""
+    return column.is_text and len(set(map(label_key, column.cells.texts())) - {""}) == len(column.cells)
 
 
 def _column(table: Table, attribute: Attribute) -> Column:

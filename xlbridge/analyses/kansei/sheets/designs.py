@@ -39,6 +39,8 @@ def best_fields(result: KanseiResult) -> list[Field]:
 
 def _best(result: KanseiResult, target: Target) -> Topic:
     body: list[Block] = [Table(best_fields(result))]
+    if texts := target.impossible.texts:
+        body.append(Text(say("Left out as impossible: {combinations}.", combinations=listed(texts, 12)), "aside"))
     if target.decisive:
         predicted = np.concatenate([model.predict(target.designs[:1]) for model in result.models])
         best = Field(say("Best design"), predicted, FIGURE)

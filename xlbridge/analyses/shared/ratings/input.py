@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from xlbridge.analyses.shared import declaration as declared
+from xlbridge.analyses.shared.entry_sheets import tag_above
 from xlbridge.analyses.shared.ratings import assembly, screening
 from xlbridge.analyses.shared.ratings.assembly import Assembled
 from xlbridge.analyses.shared.ratings.design import Match, match
@@ -37,10 +38,12 @@ def read(
     is_line: bool = False,
     design_clues: Clues | None = None,
     with_design: Callable[[Match, list[str]], None] | None = None,
+    has_adjectives: bool = False,
 ) -> tuple[Ratings, Match | None]:
     """The ratings, and the rows of the design table if there is one. With `is_line`, ratings may have decimals.
 
     `with_design` gets the design and the samples before the reading is finished, so that it can read a further table.
+    `has_adjectives` says that what was asked for needs several.
     """
     options, origin = reader.options, Origin(reader.source.origin.file)
     scale, unwanted = replace(_scale(options, usual_points), is_line=is_line), options.get(declared.EXCLUDE_RATERS)
@@ -51,12 +54,13 @@ def read(
     if numbers is not None and not stated:
         tables, rated = [], _of_array(numbers, scale, options.get(declared.RATERS_IN))
     else:
-        clues = Clues(
-            scale, reader.names_in(declared.DESIGN), options=options.given(*declared.RATINGS_OPTIONS, declared.BY)
-        )
+        given = {**options.given(*declared.RATINGS_OPTIONS, declared.BY), "has_adjectives": has_adjectives}
+        clues = Clues(scale, reader.names_in(declared.DESIGN), options=given)
         tables = reader.main(declared.RATINGS_SCHEMA, clues, several=True)
         rated = joined(tables, [assembly.panels_of(table, scale, bool(unwanted)) for table in tables])
     panels, empty = rated.panels, rated.empty
+    if any(tag_above(table, reader.source) for table in tables):  # its first rater's order means nothing
+        panels = [panel.in_order() for panel in panels]
     if all((panel.levels == NO_RATING).all() for panel in panels):
         raise origin.error(say("every rating is empty"), say("give numbers, with a row a sample and a column a rater"))
     samples = _each_once([panel.samples for panel in panels])

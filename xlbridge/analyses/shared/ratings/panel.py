@@ -10,6 +10,7 @@ import numpy as np
 from xlbridge.analyses.shared.segments import Segments
 from xlbridge.core.arrays import Array, first
 from xlbridge.core.messages import Setting, say, say_later
+from xlbridge.tables.cells import counting_order
 from xlbridge.tables.column import Column
 from xlbridge.tables.labels import Labels
 from xlbridge.tables.reading import Reading
@@ -40,6 +41,11 @@ class Panel:
     def flipped(self, scale: Scale) -> Self:
         levels = np.where(self.levels == NO_RATING, self.levels, scale.points - 1 - self.levels)
         return replace(self, levels=levels, poles=self.poles and (self.poles[1], self.poles[0]))
+
+    def in_order(self) -> Self:
+        """With the samples in the order of their names."""
+        order = sorted(range(len(self.samples)), key=lambda at: counting_order(self.samples[at]))
+        return replace(self, samples=[self.samples[at] for at in order], levels=self.levels[order])
 
     def of_raters(self, is_kept: Array) -> Self:
         """With the ratings of only some of the study's raters. If they gave none, it has one empty column."""
