@@ -51,7 +51,7 @@ def test_one_rater_shows_nothing_beyond_chance():
 
 
 def test_two_camps_take_enough_raters():
-    assert "The raters split between the two ends over 1." in finding(CAMPS, [3] * 40)
+    assert "The raters split between the two ends over Sample 1." in finding(CAMPS, [3] * 40)
     assert "too few to show two camps" in finding(CAMPS[:4], [3] * 4)
 
 
@@ -78,3 +78,7 @@ def test_the_sittings_of_a_real_panel_belong_to_its_raters(reference):
     result = decision_classes(reference / "classes" / "chocolates.csv", scale="0..10")
     assert np.bincount(result.ratings.panels[0].raters).tolist() == [2] * 29
     assert "choc3 is furthest towards 10" in result.finding
+
+
+def test_a_sample_that_is_named_by_a_number_does_not_pass_for_a_rating():
+    assert "Sample 2 is furthest towards 5" in decision_classes([[3] * 20, [5] * 20], resamples=0).finding

@@ -177,6 +177,14 @@ def test_the_best_designs_are_those_of_a_full_list():
     assert f"predicted best has Grille = wide and Width = {CARS['Width'].min():g}." in result.finding
 
 
+def test_an_amount_can_be_part_of_an_impossible_combination():
+    ranked = study(target="luxurious,heavy", top=200).best_designs
+    grille, width = ranked["Grille"][0], ranked["Width"][0]
+    found = study(target="luxurious,heavy", impossible={"Grille": grille, "Width": width}).best_designs
+    allowed = ranked[(ranked["Grille"] != grille) | (ranked["Width"] != width)]
+    assert list(found["score"]) == pytest.approx(list(allowed["score"][:10]))
+
+
 def test_the_search_lists_no_more_than_it_needs():
     scores = np.random.default_rng(0).normal(size=(60, 10))
     best, second, *_ = best_sums(list(scores), 10)
@@ -214,6 +222,8 @@ def test_new_designs_as_people_type_them():
     typed = NEW.assign(Grille=NEW["Grille"].str.upper() + " ", Price=range(10, 70, 10)).iloc[:, ::-1]
     assert study(predict=typed).predictions.equals(study(predict=NEW).predictions)
     assert study(predict=NEW[:1].drop(columns="sample")).predictions["sample"].tolist() == ["1", "1"]
+    ideas = NEW[:2].drop(columns="sample").assign(Idea=["Spring", "Autumn"])
+    assert study(predict=ideas).predictions["sample"].unique().tolist() == ["Spring", "Autumn"]
     assert study(predict=NEW[:1].assign(Width=900)).predictions.iloc[1][["prediction", "outside"]].tolist() == [5, True]
 
 

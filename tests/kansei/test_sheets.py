@@ -84,3 +84,4 @@ def test_twelve_japanese_adjectives_print_as_a_page_each_with_every_label(tmp_pa
     assert len(pages) == len(result.report().sheets) == 21
     assert all(f"印象{number}:Grille" in pages[0] for number in range(12))
     assert all(f"{sample}(class" in pages[-1] for sample in samples) and "C3C3" in pages[-2]
+    assert ["Atmostonepage" in page for page in pages] == [False] * 16 + [True] * 5

@@ -11,7 +11,9 @@ from benchmarks.scenarios import profile as simulated
 from tests.strictness import check_package
 from tests.support import column, write_csv
 from xlbridge import InputError, sd_profile
+from xlbridge.analyses.profile.formulas import profile_means
 from xlbridge.core.errors import Question
+from xlbridge.formats.ranges import Range
 
 EXAMPLE = Path(__file__).parents[2] / "workbooks" / "profile.xlsx"
 PAIRS = ["cold-warm", "old-new", "安い－高級な", "hard-soft"]
@@ -111,6 +113,23 @@ def test_decimals_that_may_be_marks_or_means_are_asked_about(names):
 def test_decimals_are_means_where_the_labels_say_so(tmp_path, rows):
     found = sd_profile(write_csv(tmp_path / "a.csv", rows), scale=7).means
     assert list(found["mean"]) == pytest.approx(list(MEANS.round(1).to_numpy().ravel()))
+
+
+def test_rows_that_repeat_are_refused_with_a_remedy_that_works():
+    nameless = STUDY.drop(columns=["rater", "gender"]).set_axis(["sample", "afraid", "angry", "calm", "sad"], axis=1)
+    with pytest.raises(InputError, match=r"adjectives.* if each row is one person's"):
+        sd_profile(nameless, scale=7)
+    found = sd_profile(nameless, scale=7, across="adjectives").means
+    assert list(found["mean"]) == pytest.approx(list(MEANS.to_numpy().ravel()))
+    with pytest.raises(InputError, match="a column headed Session"):
+        sd_profile(pd.concat([STUDY, STUDY], ignore_index=True), scale=7)
+    twice = pd.concat([STUDY.assign(Session=1), STUDY.assign(Session=2)], ignore_index=True)
+    assert set(sd_profile(twice, scale=7).means.n) == {16}
+
+
+def test_a_formula_can_say_what_the_columns_are():
+    rows = profile_means(Range(marks("Ann", "Bob", "Cho", "Dev")), scale=7, across="raters")
+    assert [row[1] for row in rows] == ["mean", *map(pytest.approx, MEANS.round(1).mean(axis=1))]
 
 
 def test_excluding_raters_is_the_same_as_deleting_their_rows():

@@ -147,7 +147,7 @@ def of_adjective(verdict: Verdict, undecided: str, adjectives: int) -> str:
 def _splits(verdict: Verdict, adjectives: int) -> list[str]:
     is_clear, said = claims.two_camps(verdict, adjectives), []
     clear, unclear = (
-        listed([verdict.panel.samples[at] for at in np.flatnonzero(chosen)], 4)
+        listed([_called(verdict, verdict.panel.samples[at]) for at in np.flatnonzero(chosen)], 4)
         for chosen in (is_clear, verdict.polarised & ~is_clear)
     )
     if clear:
@@ -155,6 +155,11 @@ def _splits(verdict: Verdict, adjectives: int) -> list[str]:
     if unclear:
         said.append(say("{samples} got ratings at both ends, but too few to show two camps.", samples=unclear))
     return said
+
+
+def _called(verdict: Verdict, sample: str) -> str:
+    """Where the ends are numbers too, a bare number would pass for a rating, as in '6 is furthest towards 6'."""
+    return say("Sample {name}", name=sample) if sample.isdigit() and not verdict.panel.poles else sample
 
 
 def _of_only_sample(verdict: Verdict, undecided: str) -> str:
@@ -185,7 +190,7 @@ def _furthest(verdict: Verdict, leads: Sequence[claims.Lead]) -> str:
             "{samples} is furthest towards {end}",
             "{samples} are furthest towards {end}",
             len(lead.samples),
-            samples=listed(lead.samples, 3),
+            samples=listed([_called(verdict, sample) for sample in lead.samples], 3),
             end=verdict.ends[lead.end],
         )
         for lead in leads

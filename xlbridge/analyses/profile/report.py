@@ -4,8 +4,8 @@ from math import ceil
 
 import numpy as np
 
-from xlbridge.analyses.profile import charts, findings
-from xlbridge.analyses.profile.factors import LEAST_LOADING, NO_FACTOR, Factors
+from xlbridge.analyses.profile import charts, factor_sheets, findings
+from xlbridge.analyses.profile.factors import NO_FACTOR
 from xlbridge.analyses.profile.result import ProfileResult
 from xlbridge.analyses.shared.ratings.contrasts import Contrasts
 from xlbridge.analyses.shared.ratings.screening import FLAG_WORDS
@@ -14,14 +14,13 @@ from xlbridge.core.arrays import text_column
 from xlbridge.core.messages import say, say_counted
 from xlbridge.core.text import listed, shortened
 from xlbridge.report import formats
-from xlbridge.report.formats import CODE, COUNT, FIGURE, P_VALUE, SHARE
+from xlbridge.report.formats import COUNT, FIGURE, P_VALUE
 from xlbridge.report.frame import Topic, result_sheets, section
 from xlbridge.report.model import Block, Field, Gradient, Report, Table, Text
 from xlbridge.report.text import lines
 
 _MOST_CHARTED = 36
 _MOST_ACROSS, _MOST_STACKED = 14, 60
-_CORRELATIONS = formats.diverging(-1, 0, 1)
 
 
 def build(result: ProfileResult) -> Report:
@@ -29,10 +28,7 @@ def build(result: ProfileResult) -> Report:
         topics = [_one_adjective(result)]
     else:
         topics = [_profiles(result), _overview(result), *([] if result.are_means else [_means(result)])]
-    if result.factoring:
-        topics.append(_factors(result, result.factoring))
-    if result.factoring and result.factoring.count:
-        topics.append(_map(result, result.factoring))
+    topics += factor_sheets.topics(result)
     if result.ratings.raters:
         topics.append(_raters(result))
     if result.contrasts:
@@ -44,10 +40,6 @@ def build(result: ProfileResult) -> Report:
 
 def glance(result: ProfileResult) -> list[str]:
     return lines(Table(_mean_fields(result) if len(result.ratings.panels) == 1 else _adjective_fields(result)))
-
-
-def _numbered(factor: int) -> str:
-    return say("Factor {number}", number=factor + 1)
 
 
 def _on_scale(result: ProfileResult) -> Gradient:
@@ -104,7 +96,9 @@ def _adjective_fields(result: ProfileResult) -> list[Field]:
     if factors and factors.count:
         homes = np.full(len(table["range"]), NO_FACTOR)
         homes[factors.columns] = factors.homes
-        fields.append(Field(say("Belongs to"), text_column([*map(_numbered, range(factors.count)), None])[homes]))
+        fields.append(
+            Field(say("Belongs to"), text_column([*map(factor_sheets.numbered, range(factors.count)), None])[homes])
+        )
     return fields
 
 
@@ -168,83 +162,6 @@ def _means(result: ProfileResult) -> Topic:
     return Topic(say("Means"), title, findings.on_adjectives(result), [table], _mean_terms())
 
 
-def _factors(result: ProfileResult, factors: Factors) -> Topic:
-    terms: dict[str, str] = {
-        say("Line of chance"): say(
-            "An eigenvalue is how many adjectives' worth of variation a factor holds before rotation. In a study "
-            "of this size, chance seldom lifts one above the line."
-        )
-    }
-    body: list[Block] = [charts.eigenvalues(factors)]
-    if factors.count:
-        body = [*_loadings(factors), *_summary(result, factors), *body]
-        terms = {
-            say("Loading"): say(
-                "How closely an adjective follows a factor, from about −1 to 1. A negative one runs the other way. "
-                "An adjective belongs to the factor with its largest loading, if that is at least {least} in size.",
-                least=LEAST_LOADING,
-            ),
-            say("Communality"): say("The share of an adjective's variation between samples that the factors hold."),
-            say("Cronbach's α"): say(
-                "How well a factor's own adjectives measure one thing. Above 0.7 is usually enough."
-            ),
-            **terms,
-        }
-    return Topic(
-        say("Factors"), say("the factors"), findings.on_factors(result), body, terms, findings.on_strays(result)
-    )
-
-
-def _loadings(factors: Factors) -> list[Block]:
-    """Each factor's own adjectives stand together."""
-    order = np.concatenate([*map(factors.members, range(factors.count)), np.flatnonzero(factors.homes == NO_FACTOR)])
-    solution = factors.solution
-    fields = [
-        Field(say("Adjective"), text_column(factors.adjectives)[order]),
-        *(
-            Field(_numbered(at), solution.loadings[order, at], FIGURE, say("Loading"), _CORRELATIONS)
-            for at in range(factors.count)
-        ),
-        Field(say("Communality"), solution.communalities[order], FIGURE),
-    ]
-    return [Table(fields)]
-
-
-def _summary(result: ProfileResult, factors: Factors) -> list[Block]:
-    table, kept = result.columns("factors"), slice(factors.count)
-    names = [say("{number}: {words}", number=at + 1, words=name) for at, name in enumerate(table["name"][kept])]
-    fields = [
-        Field(say("Factor"), text_column(names)),
-        Field(say("Adjectives"), np.array([len(factors.members(at)) for at in range(factors.count)]), CODE),
-        Field(say("Variation"), table["variance"][kept], SHARE),
-        Field(say("Cronbach's α"), table["alpha"][kept], FIGURE),
-    ]
-    if factors.choices.rotation == "promax" and factors.count > 1:
-        between = enumerate(factors.solution.between)
-        fields += [Field(_numbered(at), own, FIGURE, say("Correlation with"), _CORRELATIONS) for at, own in between]
-    return section(say("The factors"), fields)
-
-
-def _map(result: ProfileResult, factors: Factors) -> Topic:
-    scores = factors.solution.scores
-    colours = formats.around_zero(scores)
-    fields = [
-        Field(say("Sample"), text_column(factors.samples)),
-        *(Field(factors.words(at), scores[:, at], FIGURE, _numbered(at), colours) for at in range(factors.count)),
-    ]
-    terms: dict[str, str] = {
-        say("Map"): say("Samples that lie close together make a like impression, as far as these factors go."),
-        say("Score"): say("0 is the average sample. About two samples in three lie between −1 and 1."),
-    }
-    notes = []
-    if len(scores) > charts.MOST_MAPPED:
-        notes.append(say("The map draws about {shown} of the {n:,} samples.", shown=charts.MOST_MAPPED, n=len(scores)))
-    if len(scores) > charts.MOST_NAMED:
-        notes.append(say("The {n} samples furthest from the centre are named.", n=charts.MOST_NAMED))
-    body = [*charts.maps(factors), *section(say("Scores"), fields)]
-    return Topic(say("Map"), say("the map of the samples"), findings.on_factors(result), body, terms, notes)
-
-
 def _raters(result: ProfileResult) -> Topic:
     table, reasons = result.columns("raters"), result.screening.reasons
     order = np.argsort([not reason for reason in reasons], kind="stable")
@@ -252,7 +169,7 @@ def _raters(result: ProfileResult) -> Topic:
         Field(say("Rater"), table["rater"][order]),
         Field(say("Ratings"), table["n"][order], COUNT),
         Field(say("Spread"), table["spread"][order], FIGURE),
-        Field(say("Agreement"), table["agreement"][order], FIGURE, colours=_CORRELATIONS),
+        Field(say("Agreement"), table["agreement"][order], FIGURE, colours=factor_sheets.CORRELATIONS),
         Field(
             say("Flag"), text_column(reasons)[order], colours=dict.fromkeys(FLAG_WORDS.values(), formats.LOW), key=True
         ),

@@ -55,7 +55,7 @@ def panels_of(table: Table, scale: Scale, needs_names: bool = False) -> Assemble
         down["sample"] = _all(table.origin.sheet or "1", len(levels))
     segment = Labels.of_factorised(*by.factorised) if by and len(places) == len(levels) else None
     are_known = "rater" in down | along
-    if not are_known and (not along or segment or table.fact("rows_are") == "response"):
+    if not are_known and (not along or segment or table.fact("rows_are") == "response" or _most_repeat(down)):
         down["rater"] = _in_turn(list(down.values()), segment)
     elif keys:
         _check_once(table, {role: down[role] for role in keys})
@@ -70,6 +70,12 @@ def panels_of(table: Table, scale: Scale, needs_names: bool = False) -> Assemble
     if "sitting" in down:
         down, along, levels, owners = _with_sittings_apart(down, along, levels)
     return Assembled(_panels(table, levels, down, along, owners), raters.names, are_known, shown, empty, *segments)
+
+
+def _most_repeat(down: dict[str, Labels]) -> bool:
+    """Whether most samples have several rows, which are then different people's. A slip repeats only a few."""
+    rows_of_each = np.bincount(combinations([labels.codes for labels in down.values()]))
+    return bool(len(rows_of_each) > 1 and np.median(rows_of_each[rows_of_each > 0]) >= 2)
 
 
 def _is_crowd(down: dict[str, Labels]) -> bool:
@@ -169,6 +175,10 @@ def _check_once(table: Table, down: dict[str, Labels]) -> None:
     if len(again):
         lacking = "sitting" if "rater" in (*down, table.fact("columns_are")) else "rater"
         what = listed([f"{role} {quoted(key.names[key.codes[again[0]]])}" for role, key in down.items()])
+        if lacking == "sitting" and "rater" not in down and not table.facts["columns_are"].given:
+            other_ways = [say("give {setting} if each row is one person's", setting=Setting("across", "adjectives"))]
+        else:
+            other_ways = [say("number them in a column headed Session")] if lacking == "sitting" else []
         raise table.with_role(*down)[0].error(
             int(again[0]),
             say_later("{cell} repeats the {labels} of row {row}", labels=what, row=table.rows[earlier[0]] + 1),
@@ -177,6 +187,7 @@ def _check_once(table: Table, down: dict[str, Labels]) -> None:
             say(
                 "name the column that tells them apart, as in {setting}", setting=Setting("column", f"{lacking}=HEADER")
             ),
+            *other_ways,
         )
 
 

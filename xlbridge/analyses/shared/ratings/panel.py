@@ -136,6 +136,7 @@ def to_levels(numbers: Array, scale: Scale, column: Callable[[int], Column]) -> 
             say_later("{cell} holds {value}, which is not a whole point of the scale"),
             say("correct it"),
             say("leave out any means"),
+            say("round the ratings if they are marks on a line, which only profiles take as they are"),
         )
     is_near = abs(numbers.flat[at] - scale.low) <= MOST_POINTS or good.mean() < 0.5
     rescale = [say("give the right scale with {--scale} if it is a rating")] if is_near else []
