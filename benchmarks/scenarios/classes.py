@@ -17,6 +17,11 @@ def equal(random, mean=4, **panel):
     return table(rated(random, np.full(12, mean), **panel))
 
 
+def equal_and_sorted(random):
+    """As when ratings are written out from counts."""
+    return table(np.sort(rated(random, np.full(12, 3.0)), axis=1))
+
+
 def tied(random, **panel):
     """Two samples share each end, so none is furthest."""
     return table(rated(random, [4.3, 4.3, 3.2, 3, 3, 2.8, 1.7, 1.7], **panel))
@@ -110,6 +115,7 @@ SCENARIOS = [
     scenario("X is furthest", "S1 is furthest", "It leads by a point", one_ahead, 0.7),
     DIFFER("12 equal samples", equal),
     DIFFER("The same, with tastes for families of samples", equal_in_families),
+    DIFFER("12 equal samples, each with its ratings sorted", equal_and_sorted),
     DIFFER("Equal on 4 correlated adjectives", partial(adjectives, spreads=[0] * 4, shared=0.6)),
     DIFFER("Means span 1 point", a_point_apart, 0.9),
     MOST("4 adjectives with the same spread", partial(adjectives, spreads=[1] * 4)),

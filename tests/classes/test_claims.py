@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from xlbridge import decision_classes
+from xlbridge import decision_classes, sd_profile
 from xlbridge.analyses.classes.maths.sampling import PanelMeans, exceeds
 from xlbridge.report.model import Terms
 
@@ -78,6 +78,23 @@ def test_the_sittings_of_a_real_panel_belong_to_its_raters(reference):
     result = decision_classes(reference / "classes" / "chocolates.csv", scale="0..10")
     assert np.bincount(result.ratings.panels[0].raters).tolist() == [2] * 29
     assert "choc3 is furthest towards 10" in result.finding
+
+
+@pytest.mark.parametrize("layout", ["long", "wide"])
+def test_sorted_ratings_are_not_paired_as_if_they_were_one_rater_s(layout):
+    def findings(seed, lead):
+        ratings = np.random.default_rng(seed).integers(1, 5, (6, 20))
+        ratings[0] = (ratings[0] + lead).clip(max=5)
+        ratings.sort(axis=1)
+        long = pd.DataFrame({"sample": np.repeat(list("ABCDEF"), 20), "rating": ratings.ravel()})
+        data = long if layout == "long" else ratings
+        profile = sd_profile(data, scale=5)
+        assert profile.adjectives.f[0] == pytest.approx(stats.f_oneway(*ratings).statistic)
+        classes = decision_classes(data, scale=5, resamples=0)
+        return "differ beyond chance" in profile.finding, "do not differ" not in classes.finding
+
+    assert np.sum([findings(seed, 0) for seed in range(40)], axis=0).max() <= 4
+    assert np.all([findings(seed, 2) for seed in range(5)])
 
 
 def test_a_sample_that_is_named_by_a_number_does_not_pass_for_a_rating():

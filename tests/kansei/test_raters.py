@@ -39,6 +39,13 @@ def test_how_many_factors():
         study(ratings=RATINGS[:36], factors=True)
 
 
+def test_segments_whose_means_differ_are_mentioned_though_they_respond_alike():
+    ratings, cars = segmented(np.random.default_rng(0), (15, 15), points=0)
+    first = ratings["age"] == ratings["age"].iloc[0]
+    ratings["rating"] = ratings["rating"].where(~first, (ratings["rating"] + 2).clip(upper=5))
+    assert any("The segments by 'age' differ" in note for note in study(with_names(cars), ratings, by="age").notes)
+
+
 def test_each_segment_gets_the_scores_of_its_own_ratings(tmp_path):
     ratings, cars = segmented(np.random.default_rng(0), (15, 15), points=1.5)
     result = study(with_names(cars), ratings, by="age")

@@ -116,7 +116,7 @@ class Verdict:
     @cached_property
     def sampled(self) -> PanelMeans:
         """How the means of the rated samples would vary with other raters."""
-        return PanelMeans.of(self._sittings[:, self.is_rated])
+        return PanelMeans.of(self._sittings[:, self.is_rated], self.panel.is_paired)
 
     @cached_property
     def _sittings(self) -> Array:

@@ -19,6 +19,8 @@ _MOST_NAMING_UNDECIDED = 4
 def notes(result: KanseiResult) -> list[str]:
     said = [*result.design.mismatches, *_on_amounts(result), *_on_adjectives(result.adjectives)]
     said += result.target.impossible.notes if result.target else []
+    if (contrasts := result.classed.contrasts) and len(contrasts.clearest):
+        said.append(contrasts.finding)
     if factors := result.factors:
         said.append(
             say(

@@ -52,7 +52,7 @@ class ProfileResult(Result):
         tests = []
         for panel in self.ratings.panels:
             _, levels, counts = panel.by_rater()
-            tests.append(anova.Anova() if self.are_means else anova.analyse(levels, counts > 0))
+            tests.append(anova.Anova() if self.are_means else anova.analyse(levels, counts > 0, panel.is_paired))
         ratio, upper, lower, sphericity, reliability = np.array(tests, float).T
         adjusted = holm(f_tail(ratio, upper * sphericity, lower * sphericity))
         mean = self.profiles.mean

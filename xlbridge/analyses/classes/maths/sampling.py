@@ -34,14 +34,16 @@ class PanelMeans:
     """The samples' mean levels, and how many `raters` each has.
 
     `influence` has a row a sample and a column a rater. Its product with its transpose is the means' covariance.
+    Unless it `is_paired`, a column is not one person's, and the means are taken as independent.
     """
 
     means: Array
     influence: Array
     raters: Array
+    is_paired: bool = True
 
     @classmethod
-    def of(cls, sittings: Array) -> Self:
+    def of(cls, sittings: Array, is_paired: bool = True) -> Self:
         """`sittings` has the levels by sitting, sample and rater, with -1 for no rating."""
         given = (sittings >= 0).sum(axis=0, dtype=np.float32)
         influence = sittings.clip(min=0).sum(axis=0, dtype=np.float32)
@@ -49,10 +51,10 @@ class PanelMeans:
         means = influence.sum(axis=1, dtype=float) / ratings
         influence -= given * means[:, None].astype(np.float32)
         influence *= (np.sqrt(raters / (raters - 1).clip(min=1)) / ratings)[:, None].astype(np.float32)
-        return cls(means, influence, raters)
+        return cls(means, influence, raters, is_paired)
 
     def keep(self, samples: Array) -> "PanelMeans":
-        return PanelMeans(self.means[samples], self.influence[samples], self.raters[samples])
+        return PanelMeans(self.means[samples], self.influence[samples], self.raters[samples], self.is_paired)
 
     @property
     def freedom(self) -> float:
@@ -71,9 +73,12 @@ class PanelMeans:
         every rival.
         """
         least = _ROUNDING / self.raters + _ROUNDING / self.raters[sample]
-        variances = np.maximum(_squares(self.influence - self.influence[sample]), least)
+        if self.is_paired:
+            variances = _squares(self.influence - self.influence[sample])
+        else:
+            variances = _squares(self.influence) + _squares(self.influence[[sample]])
         freedom = np.minimum(self.raters, self.raters[sample]) - 1
-        is_apart = exceeds((self.means - self.means[sample]) ** 2 / variances, 1, freedom, level)
+        is_apart = exceeds((self.means - self.means[sample]) ** 2 / np.maximum(variances, least), 1, freedom, level)
         return bool(np.delete(is_apart, sample).all())
 
     def differ(self, level: float) -> bool:
@@ -83,6 +88,10 @@ class PanelMeans:
         ratio = np.var(self.means, ddof=1) / max(self._noise, float(np.mean(_ROUNDING / self.raters)))
         if exceeds(ratio, 1, self.freedom, level):  # the strongest correction there can be, which costs nothing
             return True
+        if not self.is_paired:  # Box's degrees of freedom, for means of unlike precision
+            variances = _squares(self.influence)
+            upper = max(float(variances.sum() ** 2 / (variances**2).sum()) - 1, 1) if variances.any() else 1
+            return bool(exceeds(ratio, upper, upper * self.freedom, level))
         centred = self.influence - self.influence.mean(axis=0)
         gram = centred @ centred.T if len(centred) < centred.shape[1] else centred.T @ centred
         upper = float(np.trace(gram) ** 2 / (gram**2).sum()) if gram.any() else 1
@@ -96,10 +105,14 @@ class PanelMeans:
     @cached_property
     def spread_variance(self) -> float:
         slopes = 2 * (self.means - self.means.mean()) / (len(self.means) - 1)
+        if not self.is_paired:
+            return float(slopes**2 @ _squares(self.influence))
         return float(((slopes.astype(np.float32) @ self.influence) ** 2).sum())
 
     @cached_property
     def _noise(self) -> float:
+        if not self.is_paired:
+            return float(_squares(self.influence).mean())
         shared = len(self.means) * (self.influence.mean(axis=0, dtype=float) ** 2).sum()
         return float(_squares(self.influence).sum() - shared) / (len(self.means) - 1)
 

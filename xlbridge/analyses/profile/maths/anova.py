@@ -24,8 +24,10 @@ class Anova(NamedTuple):
     reliability: float = np.nan
 
 
-def analyse(levels: Array, given: Array) -> Anova:
+def analyse(levels: Array, given: Array, is_paired: bool = True) -> Anova:
     """`levels` has a row a sample and a column a rater, and counts only where it is `given`.
+
+    Unless it `is_paired`, the ratings in a column are not one person's.
 
     The reliability is Shrout and Fleiss's ICC(3,k), which is Cronbach's α with the raters as items. Where many ratings
     are lacking, each sample has other raters, and so their leniency counts as noise too.
@@ -45,7 +47,7 @@ def analyse(levels: Array, given: Array) -> Anova:
     residuals, rank = _additive(levels, weights)
     within = (total - between) / (size - samples)
     upper, lower = rank - given.shape[1], size - rank
-    if upper < 1 or lower < 1:  # nobody compares samples, so all that varies within a sample is noise
+    if upper < 1 or lower < 1 or not is_paired:  # nobody compares samples, so all that varies within a sample is noise
         ratio = _ratio(between / (samples - 1), within)
         return Anova(ratio, samples - 1, size - samples, 1, _reliability(ratio))
     left = float((residuals**2).sum())

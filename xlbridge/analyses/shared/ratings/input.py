@@ -92,7 +92,10 @@ def read(
     if usual_points == 5 and not has_end and not options.given(declared.SCALE, declared.LEVELS):
         notes += _on_the_top(panels, origin, is_line)
     panels = [panel.flipped(scale) if panel.adjective in backwards else panel for panel in panels]
-    panels = [replace(panel, poles=_poles(own)) for panel, own in zip(panels, found, strict=True)]
+    panels = [
+        replace(panel, poles=_poles(own), are_turns=not rated.are_known)
+        for panel, own in zip(panels, found, strict=True)
+    ]
     segments = None if rated.owners is None else segments_across(rated.segments, rated.owners)
     notes += [*_on_unnamed(found), *(segments.notes if segments else ())]
     raters = rated.raters if rated.are_known else []

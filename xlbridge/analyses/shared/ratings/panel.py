@@ -17,6 +17,8 @@ from xlbridge.tables.reading import Reading
 from xlbridge.tables.scale import MOST_POINTS, Scale
 
 NO_RATING = -1
+_ROWS_SEEN = 200
+_BEYOND_CHANCE = 4  # columns, and steps the same way: fewer are in order by chance, or by the raters' leniency
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +27,7 @@ class Panel:
 
     The scale's low end is level 0, and only a line scale has levels with decimals. `raters` has the number of each
     column's rater, which is the same in all of a study's panels. Samples with one number in `groups` have one design.
+    Columns that `are_turns` hold each sample's first rating, its second and so on, whoever gave them.
     """
 
     samples: list[str]
@@ -33,6 +36,17 @@ class Panel:
     adjective: str = ""
     poles: tuple[str, str] | None = None
     groups: Array | None = None
+    are_turns: bool = False
+
+    @cached_property
+    def is_paired(self) -> bool:
+        """Whether a column is one person's ratings. It is not if each row was sorted, or written out from counts."""
+        levels = self.levels[:_ROWS_SEEN]
+        is_given = levels != NO_RATING
+        steps = np.diff(levels)[is_given[:, 1:] & is_given[:, :-1]]
+        rises, falls = np.count_nonzero(steps > 0), np.count_nonzero(steps < 0)
+        is_sorted = not min(rises, falls) and min(max(rises, falls), levels.shape[1]) >= _BEYOND_CHANCE
+        return not (self.are_turns or is_sorted)
 
     @cached_property
     def has_sittings(self) -> bool:
