@@ -51,7 +51,7 @@ def test_one_rater_shows_nothing_beyond_chance():
 
 
 def test_two_camps_take_enough_raters():
-    assert "The raters split between the two ends over Sample 1." in finding(CAMPS, [3] * 40)
+    assert "The raters split between the two ends over 1." in finding(CAMPS, [3] * 40)
     assert "too few to show two camps" in finding(CAMPS[:4], [3] * 4)
 
 

@@ -77,9 +77,9 @@ def read(reader: Reader) -> tuple[Ratings, Design, NewDesigns | None]:
 
     ratings, matched = rated.read(reader, usual_points(options), design_clues=clues, with_design=with_design)
     assert matched
-    for option in () if options.get(TARGET) else (TOP, IMPOSSIBLE):
-        if options.get(option) != option.default:
-            ratings.notes.append(say("Not used: {option}, which is only for {--target}.", option=Setting(option.name)))
+    for name, is_given in {TOP.name: options[TOP] != TOP.default, IMPOSSIBLE.name: options.get(IMPOSSIBLE)}.items():
+        if is_given and not options.get(TARGET):
+            ratings.notes.append(say("Not used: {option}, which is only for {--target}.", option=Setting(name)))
     return pooled(ratings, matched) if options[METHOD] == "vprs" else ratings, *described[0]
 
 
