@@ -177,6 +177,14 @@ def test_the_best_designs_are_those_of_a_full_list():
     assert f"predicted best has Grille = wide and Width = {CARS['Width'].min():g}." in result.finding
 
 
+def test_an_amount_can_be_part_of_an_impossible_combination():
+    ranked = study(target="luxurious,heavy", top=200).best_designs
+    grille, width = ranked["Grille"][0], ranked["Width"][0]
+    found = study(target="luxurious,heavy", impossible={"Grille": grille, "Width": width}).best_designs
+    allowed = ranked[(ranked["Grille"] != grille) | (ranked["Width"] != width)]
+    assert list(found["score"]) == pytest.approx(list(allowed["score"][:10]))
+
+
 def test_the_search_lists_no_more_than_it_needs():
     scores = np.random.default_rng(0).normal(size=(60, 10))
     best, second, *_ = best_sums(list(scores), 10)
@@ -214,6 +222,8 @@ def test_new_designs_as_people_type_them():
     typed = NEW.assign(Grille=NEW["Grille"].str.upper() + " ", Price=range(10, 70, 10)).iloc[:, ::-1]
     assert study(predict=typed).predictions.equals(study(predict=NEW).predictions)
     assert study(predict=NEW[:1].drop(columns="sample")).predictions["sample"].tolist() == ["1", "1"]
+    ideas = NEW[:2].drop(columns="sample").assign(Idea=["Spring", "Autumn"])
+    assert study(predict=ideas).predictions["sample"].unique().tolist() == ["Spring", "Autumn"]
     assert study(predict=NEW[:1].assign(Width=900)).predictions.iloc[1][["prediction", "outside"]].tolist() == [5, True]
 
 
@@ -242,3 +252,21 @@ def test_bad_input(options, words):
 
 def test_an_idle_option_is_named():
     assert "Not used: --top, which is only for --target." in study(top=3).notes
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_the_best_combinations_that_break_no_ban_are_those_of_a_full_list(seed):
+    random = np.random.default_rng(seed)
+    scores = [random.normal(size=size) for size in random.integers(2, 5, 5)]
+    bans = [
+        {at: random.integers(len(scores[at])) for at in random.choice(5, random.integers(2, 4), replace=False)}
+        for _ in range(seed)
+    ]
+    banned = [
+        np.array([[ban.get(at, choice) == choice for ban in bans] for choice in range(len(own))], bool)
+        for at, own in enumerate(scores)
+    ]
+    everything = np.ndindex(*map(len, scores))
+    allowed = [each for each in everything if not any(all(each[at] == ban[at] for at in ban) for ban in bans)]
+    allowed.sort(key=lambda each: -sum(own[choice] for own, choice in zip(scores, each, strict=True)))
+    assert list(map(tuple, best_sums(scores, 3, banned))) == allowed[:3]

@@ -10,12 +10,15 @@ import numpy as np
 from xlbridge.analyses.shared.segments import Segments
 from xlbridge.core.arrays import Array, first
 from xlbridge.core.messages import Setting, say, say_later
+from xlbridge.tables.cells import counting_order
 from xlbridge.tables.column import Column
 from xlbridge.tables.labels import Labels
 from xlbridge.tables.reading import Reading
 from xlbridge.tables.scale import MOST_POINTS, Scale
 
 NO_RATING = -1
+_ROWS_SEEN = 200
+_BEYOND_CHANCE = 4  # columns, and steps the same way: fewer are in order by chance, or by the raters' leniency
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +27,7 @@ class Panel:
 
     The scale's low end is level 0, and only a line scale has levels with decimals. `raters` has the number of each
     column's rater, which is the same in all of a study's panels. Samples with one number in `groups` have one design.
+    Columns that `are_turns` hold each sample's first rating, its second and so on, whoever gave them.
     """
 
     samples: list[str]
@@ -32,6 +36,17 @@ class Panel:
     adjective: str = ""
     poles: tuple[str, str] | None = None
     groups: Array | None = None
+    are_turns: bool = False
+
+    @cached_property
+    def is_paired(self) -> bool:
+        """Whether a column is one person's ratings. It is not if each row was sorted, or written out from counts."""
+        levels = self.levels[:_ROWS_SEEN]
+        is_given = levels != NO_RATING
+        steps = np.diff(levels)[is_given[:, 1:] & is_given[:, :-1]]
+        rises, falls = np.count_nonzero(steps > 0), np.count_nonzero(steps < 0)
+        is_sorted = not min(rises, falls) and min(max(rises, falls), levels.shape[1]) >= _BEYOND_CHANCE
+        return not (self.are_turns or is_sorted)
 
     @cached_property
     def has_sittings(self) -> bool:
@@ -40,6 +55,11 @@ class Panel:
     def flipped(self, scale: Scale) -> Self:
         levels = np.where(self.levels == NO_RATING, self.levels, scale.points - 1 - self.levels)
         return replace(self, levels=levels, poles=self.poles and (self.poles[1], self.poles[0]))
+
+    def in_order(self) -> Self:
+        """With the samples in the order of their names."""
+        order = sorted(range(len(self.samples)), key=lambda at: counting_order(self.samples[at]))
+        return replace(self, samples=[self.samples[at] for at in order], levels=self.levels[order])
 
     def of_raters(self, is_kept: Array) -> Self:
         """With the ratings of only some of the study's raters. If they gave none, it has one empty column."""
@@ -130,6 +150,7 @@ def to_levels(numbers: Array, scale: Scale, column: Callable[[int], Column]) -> 
             say_later("{cell} holds {value}, which is not a whole point of the scale"),
             say("correct it"),
             say("leave out any means"),
+            say("round the ratings if they are marks on a line, which only profiles take as they are"),
         )
     is_near = abs(numbers.flat[at] - scale.low) <= MOST_POINTS or good.mean() < 0.5
     rescale = [say("give the right scale with {--scale} if it is a rating")] if is_near else []
