@@ -66,6 +66,7 @@ class Column:
     `label` is the item that the header names, where the header says more than that.
     `heads` are the cells of a header of several rows, as they stand in the file.
     `key` is what marked a column of raw answers, whose numbers are then its scores.
+    `topic` is what a gradebook's row of topics says that the column tests.
     """
 
     name: str
@@ -83,6 +84,7 @@ class Column:
     heads: tuple[str, ...] = ()
     key: Key | None = None
     part: Part = Part()
+    topic: str = ""
 
     @property
     def aliases(self) -> tuple[str, ...]:

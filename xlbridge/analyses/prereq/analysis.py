@@ -24,6 +24,7 @@ def prerequisites(
     qmatrix: Any = None,
     expert: Any = None,
     key: Any = None,
+    blanks: str | None = None,
     pass_mark: float | str | Fraction | None = None,
     by: str | None = None,
     p_value: float | str | Fraction = declared.P_VALUE.default,

@@ -7,6 +7,7 @@ import numpy as np
 
 from xlbridge.analyses.prereq import class_tables
 from xlbridge.analyses.prereq.item_checks import FEWEST_STUDENTS, WRONG_KEY
+from xlbridge.analyses.prereq.maths.shares import MASTERY_MARK, has_partial_credit
 from xlbridge.analyses.prereq.result import MOST_LISTED, PrerequisitesResult
 from xlbridge.analyses.prereq.standing import BLOCKED, MASTERED, READY
 from xlbridge.core.messages import say, say_counted, sentences
@@ -18,7 +19,18 @@ _DEPENDABLE = 0.7
 def of_students(result: PrerequisitesResult) -> str:
     standing = result.standing
     lacking = standing.lacks.sum(axis=0)
-    worst = int(lacking.argmax())
+    worst = int(np.lexsort((result.study.mean, -lacking))[0])
+    under = (standing.score < MASTERY_MARK).sum(axis=0)
+    if not result.choices.pass_mark and under.any() and has_partial_credit(result.study.marked.answers).all():
+        worst = int(np.lexsort((result.study.mean, -under))[0])
+        return say_counted(
+            "In {name}, {n:,} student of {total:,} scores under {mark:.0%}; no component has more.",
+            "In {name}, {n:,} students of {total:,} score under {mark:.0%}; no component has more.",
+            int(under[worst]),
+            name=one_line(result.study.names[worst]),
+            total=int(result.study.students[worst]),
+            mark=MASTERY_MARK,
+        )
     if not lacking[worst]:
         if (standing.status[standing.answered > 0] == MASTERED).all():
             return say("Every student has mastered every component that they answered.")

@@ -4,6 +4,7 @@ import numpy as np
 
 from xlbridge.analyses.prereq import class_findings as findings
 from xlbridge.analyses.prereq import class_tables
+from xlbridge.analyses.prereq.input.key import BLANK
 from xlbridge.analyses.prereq.item_checks import ATTRACTS, WEAK, WRONG_KEY
 from xlbridge.analyses.prereq.maths.shares import MASTERY_MARK
 from xlbridge.analyses.prereq.result import PrerequisitesResult
@@ -65,7 +66,7 @@ def _heat_map(result: PrerequisitesResult) -> Topic:
         *(Field(names[at], values[:, at], SHARE, heading, colours) for at in order),
     ]
     terms: dict[str, str] = {
-        say("Total"): say("The student's share of the points, in the items that they answered."),
+        say("Total"): say("The student's share of all the points. Missing answers are left out."),
         say("Mastered"): say("How many components have that status. An empty cell has no answers."),
     }
     terms |= {say("Score"): _on_score()} if mark else {say("Chance of mastery"): _on_chance(result)}
@@ -124,7 +125,7 @@ def _status_colours(result: PrerequisitesResult) -> dict[str, Shade]:
 
 
 def _on_score() -> str:
-    return say("The mean over the component's items that the student answered. Each item counts alike.")
+    return say("The student's share of the points in the component. Missing answers are left out.")
 
 
 def _on_chance(result: PrerequisitesResult) -> str:
@@ -195,7 +196,7 @@ def _items(result: PrerequisitesResult) -> Topic:
 def _options(result: PrerequisitesResult) -> Topic:
     options = result.columns("options")
     is_double = np.array([option == "*" or "+" in option for option in options["option"]]) & ~options["correct"]
-    names = sorted(set(options["option"][~is_double]), key=counting_order)
+    names = sorted(set(options["option"][~is_double]), key=lambda name: ((name,) == BLANK, counting_order(name)))
     fields = _options_across(result, names) if len(names) <= _MOST_ACROSS else _options_down(options)
     terms: dict[str, str] = {
         say("Top third"): say("The students with the best scores on the other items."),

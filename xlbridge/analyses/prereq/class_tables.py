@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from xlbridge.analyses.prereq.input.key import BLANK
 from xlbridge.analyses.prereq.item_checks import ATTRACTS
 from xlbridge.analyses.prereq.maths import comparisons
 from xlbridge.analyses.prereq.result import PrerequisitesResult
@@ -94,7 +95,10 @@ def options(result: PrerequisitesResult) -> Columns:
         raise InputError(say("this table is about answers that a key marks"), say("give that with {--key}"))
     texts = ["+".join(marked.chosen.options[at]) for at in counts.option.tolist()]
     places = marked.item_places[counts.item]
-    order = sorted(range(len(texts)), key=lambda at: (places[at], "+" in texts[at], counting_order(texts[at])))
+    order = sorted(
+        range(len(texts)),
+        key=lambda at: (places[at], "+" in texts[at], (texts[at],) == BLANK, counting_order(texts[at])),
+    )
     columns = {
         "item": text_column(marked.items)[places],
         "option": text_column(texts),

@@ -25,11 +25,13 @@ def _above_zero(highest: int) -> Kind[Fraction]:
 
 
 def _pass_mark(value: object) -> Fraction:
-    """0.7, 70 and 70% are the same. 7 may be points out of 10, and so needs its sign to be a percentage."""
+    """0.7, 70, 70% and 7/10 are the same. 7 may be points out of 10, and so needs its sign to be a percentage."""
     text = narrow(str(float(value) if isinstance(value, Fraction) else value))
-    number = typed_decimal(text.removesuffix("%").strip())
+    points, slash, out_of = text.removesuffix("%").partition("/")
+    number = typed_decimal(points.strip())
     is_percentage = text.endswith("%") or number > _MOST_POINTS
-    share = number / 100 if is_percentage else number
+    full = typed_decimal(out_of.strip()) if slash else 100 if is_percentage else 1
+    share = number / full if full else Fraction(0)
     if not 0 < share <= 1:
         raise ValueError
     return share
@@ -91,9 +93,16 @@ KEY = Option(
 )
 PASS_MARK = Option(
     "pass_mark",
-    Kind("X", "a share of the full marks, such as 70% or 0.7", _pass_mark),
+    Kind("X", "a share of the full marks, such as 70%, 0.7 or 7/10", _pass_mark),
     None,
     "The score in a component that counts as mastered, such as 70%. Without it, the chance of mastery decides.",
+)
+BLANKS = Option(
+    "blanks",
+    choice("wrong", "missing"),
+    None,
+    "What an empty cell of a student who sat the test counts as. Without it, wrong among answers that a key marks, "
+    "and missing among scores.",
 )
 BY = replace(shared.BY, help="The header of the column by which to compare the students, such as Class.")
 
@@ -116,36 +125,52 @@ PREREQ = Analysis(
     package="xlbridge.analyses.prereq",
     function="prerequisites",
     data=ANSWERS.help,
-    options=(METHOD, QMATRIX, EXPERT, KEY, PASS_MARK, BY, P_VALUE, TOP, ALPHA, SWEEP, MAX_SCORE, LEVELS, SEED, JOBS),
+    options=(
+        METHOD,
+        QMATRIX,
+        EXPERT,
+        KEY,
+        BLANKS,
+        PASS_MARK,
+        BY,
+        P_VALUE,
+        TOP,
+        ALPHA,
+        SWEEP,
+        MAX_SCORE,
+        LEVELS,
+        SEED,
+        JOBS,
+    ),
     formulas=(
         Formula(
             "PREREQUISITES",
             "A table of the topics that come before others: confirmed, suggested, or only ordered by difficulty.",
-            (ANSWERS, QMATRIX, EXPERT, METHOD, P_VALUE, TOP, ALPHA, MAX_SCORE, SEED, KEY),
+            (ANSWERS, QMATRIX, EXPERT, METHOD, P_VALUE, TOP, ALPHA, MAX_SCORE, SEED, KEY, BLANKS),
             renamed={"top": "top_share"},
         ),
         Formula(
             "STUDENT_MASTERY",
             "A row for each student and topic: the score, the chance of mastery, and whether it is mastered, ready to "
             "learn or blocked by a prerequisite.",
-            (ANSWERS, QMATRIX, EXPERT, KEY, PASS_MARK, MAX_SCORE, BY),
+            (ANSWERS, QMATRIX, EXPERT, KEY, PASS_MARK, MAX_SCORE, BY, BLANKS),
             renamed={"by": "by_column"},
         ),
         Formula(
             "ITEM_ANALYSIS",
             "A row for each question: its difficulty, its correlation with the rest of the test, and a flag such as a "
             "likely wrong key.",
-            (ANSWERS, QMATRIX, KEY, MAX_SCORE),
+            (ANSWERS, QMATRIX, KEY, MAX_SCORE, BLANKS),
         ),
         Formula(
             "ITEM_OPTIONS",
             "A row for each option of each question: who chose it, and whether a wrong one attracts strong students.",
-            (ANSWERS, QMATRIX, KEY),
+            (ANSWERS, QMATRIX, KEY, BLANKS),
         ),
         Formula(
             "TEST_RELIABILITY",
             "A test's reliability, Cronbach's alpha, with its 95% interval.",
-            (ANSWERS, QMATRIX, KEY, MAX_SCORE),
+            (ANSWERS, QMATRIX, KEY, MAX_SCORE, BLANKS),
         ),
     ),
     buttons=(

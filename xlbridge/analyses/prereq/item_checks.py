@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from xlbridge.analyses.prereq.input.key import BLANK
 from xlbridge.analyses.prereq.input.marked import Marked
 from xlbridge.analyses.prereq.maths import item_statistics as statistics
 from xlbridge.analyses.prereq.maths.shares import has_partial_credit
@@ -69,6 +70,7 @@ class ItemChecks:
         is_right = np.bincount(place, answers.score[is_raw]) > 0
         is_clear = lead > np.maximum(Z95, _LOW * np.sqrt(self.students[own]))
         attracts = ~is_right & is_clear & (students >= _FEWEST_CHOOSERS) & (strong > weak)
+        attracts &= pairs % len(chosen.options) != chosen.options.index(BLANK)
         return OptionCounts(own, pairs % len(chosen.options), is_right, students, strong, weak, lead, attracts)
 
     @property

@@ -11,6 +11,7 @@ from xlbridge.analyses.prereq.input.study import Study
 from xlbridge.analyses.prereq.item_checks import ItemChecks
 from xlbridge.analyses.prereq.maths import graphs, tiered
 from xlbridge.analyses.prereq.maths.edges import CONFIRMED, ORDERED, SUGGESTED, Edge, as_matrix
+from xlbridge.analyses.prereq.maths.shares import MASTERY_MARK, has_partial_credit
 from xlbridge.analyses.prereq.standing import Standing
 from xlbridge.core.arrays import Array
 from xlbridge.core.messages import Setting, say
@@ -150,10 +151,10 @@ class PrerequisitesResult(Result):
         found = np.full(len(self.study.names), np.nan)
         if self.tiers:
             found[self.study.tested] = self.tiers.mastery
-        if mark := self.choices.pass_mark:
-            reaching = (self.study.marked.answers.means >= mark).sum(axis=0)
-            found = reaching / np.where(self.study.students > 0, self.study.students, np.nan)
-        return found
+        marked, mark = self.study.marked, self.choices.pass_mark
+        reaching = (marked.scores >= (mark or MASTERY_MARK)).sum(axis=0)
+        reaching = reaching / np.where(self.study.students > 0, self.study.students, np.nan)
+        return reaching if mark else np.where(has_partial_credit(marked.answers) & ~np.isnan(found), reaching, found)
 
     @cached_property
     def teaching_order(self) -> tuple[Array, Array]:

@@ -33,9 +33,9 @@ class Standing:
     def of(cls, study: Study, modelled: Array | None, gates: Array, pass_mark: float | None) -> Self:
         """`modelled` has the tiered method's chances in the tested components, if it ran."""
         answers, seats = study.marked.answers, study.marked.seats
-        score, answered = answers.means, answers.totals(np.ones(len(answers.score))).round().astype(int)
+        score, answered = study.marked.scores, answers.totals(np.ones(len(answers.score))).round().astype(int)
         if pass_mark:
-            chance = true_scores.reaching(answers, pass_mark)
+            chance = true_scores.reaching(answers, score, pass_mark)
             usual = answered.sum(axis=0) / study.students.clip(1)
             is_enough = answered * 2 >= usual
             has, lacks = is_enough & (score >= pass_mark), is_enough & (score < pass_mark)
@@ -75,7 +75,11 @@ def _chances(study: Study, modelled: Array | None) -> Array:
     """The model's, where answers are right or wrong and differ. Elsewhere, the chance of reaching `MASTERY_MARK`."""
     answers = study.marked.answers
     is_modelled = study.is_tested & ~has_partial_credit(answers)
-    chance = np.empty_like(answers.means) if is_modelled.all() else true_scores.reaching(answers, MASTERY_MARK)
+    chance = (
+        np.empty_like(answers.means)
+        if is_modelled.all()
+        else true_scores.reaching(answers, study.marked.scores, MASTERY_MARK)
+    )
     if is_modelled.any():
         modelled = Mastery(study.answers).judge_students().T if modelled is None else modelled
         students = np.flatnonzero(~np.isnan(answers.means[:, study.tested]).all(axis=1))

@@ -7,7 +7,7 @@ import numpy as np
 from xlbridge.core.messages import say, say_later
 from xlbridge.tables import column_types as types
 from xlbridge.tables.column import Column
-from xlbridge.tables.detect import full_marks, gradebook_items, marks, raw_answers, rows, student_groups
+from xlbridge.tables.detect import full_marks, gradebook_items, marks, raw_answers, rows, student_groups, topic_row
 from xlbridge.tables.detect.classroom_headers import ABOUT_STUDENTS, role_hint
 from xlbridge.tables.detect.columns import typed
 from xlbridge.tables.names import fold, stem
@@ -15,8 +15,11 @@ from xlbridge.tables.reading import DATA, Entry
 from xlbridge.tables.schema import Clues
 from xlbridge.tables.table import Table
 
+_MOSTLY_DISTINCT = 0.85
+
 
 def assign(table: Table, clues: Clues) -> Table:
+    table = topic_row.without_row(table)
     _refuse_other_layouts(table)
     table = raw_answers.marked(table, clues)
     table = table.replacing(marks.as_scores(each, clues.scale) for each in table.with_role(None, DATA) if not each.key)
@@ -60,7 +63,18 @@ def _with_students(table: Table, is_export: bool) -> Table:
     may_be_names = first.is_text or table.types[first.position] in (types.LABEL, types.SEQUENCE)
     if may_be_names and not table.with_role("student", "name"):
         table = table.assign([first], "name", say("it is the first column"))
-    return table
+    return _with_names(table)
+
+
+def _with_names(table: Table) -> Table:
+    """Beside numbers or IDs, the students' names may stand under any header, before the items."""
+    if any(column.is_text for column in table.with_role("name")) or not table.data:
+        return table
+    before = [each for each in table.free if each.position < table.data[0].position and not role_hint(each.name)]
+    names = [each for each in before if each.is_text and each.distinct >= _MOSTLY_DISTINCT * len(table.rows)]
+    if not names or not table.with_role("student", "name"):
+        return table
+    return table.assign(names[:1], "name", say("it has a text of its own for each student"))
 
 
 def _refuse_other_layouts(table: Table) -> None:

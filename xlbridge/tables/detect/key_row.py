@@ -26,13 +26,19 @@ def under_the_header(table: Table) -> Table:
     keys, names = ([column.cells[at : at + 1].texts()[0] for column in whole.columns] for at in (0, 1))
     if not names_a_key(keys[0]) or _share_of_letters(keys[1:]) < 0.5 or _share_of_letters(names[1:]) >= 0.5:
         return table
+    return headed_by_second_row(whole, say("it stands under the answer key"))
+
+
+def headed_by_second_row(whole: Table, reason: str) -> Table:
+    """A table that has no header, with its second row as one."""
+    names = [column.cells[1:2].texts()[0] for column in whole.columns]
     header = whole.columns[0].cells[1:2]
     for column in whole.columns[1:]:
         header = header.then(column.cells[1:2])
     named = whole.replacing(replace(column, name=name) for column, name in zip(whole.columns, names, strict=True))
     row = int(whole.rows[1])
     found = replace(named.keep_rows(np.delete(np.arange(len(whole.rows)), 1)), header=header, header_row=row)
-    return found.stating(header_rows=Entry((row + 1,), say("it stands under the answer key")))
+    return found.stating(header_rows=Entry((row + 1,), reason))
 
 
 def _share_of_letters(texts: list[str]) -> float:

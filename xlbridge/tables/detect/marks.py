@@ -153,8 +153,5 @@ def _without_skipped(score: Column, answer: Column | None) -> Column:
     if answer is None or not answer.cells.kinds.any():
         return score
     is_skipped = (answer.cells.kinds == EMPTY) & (score.cells.numbers == 0)
-    kinds, numbers = (
-        np.where(is_skipped, NO_ANSWER, score.cells.kinds),
-        np.where(is_skipped, np.nan, score.cells.numbers),
-    )
+    kinds, numbers = (np.where(is_skipped, EMPTY, score.cells.kinds), np.where(is_skipped, np.nan, score.cells.numbers))
     return replace(score, cells=replace(score.cells, kinds=kinds, numbers=numbers))

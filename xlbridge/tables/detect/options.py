@@ -8,7 +8,7 @@ import numpy as np
 
 from xlbridge.core.messages import say, say_later
 from xlbridge.tables import choices
-from xlbridge.tables.cells import EMPTY, NUMBER, TEXT, label
+from xlbridge.tables.cells import EMPTY, NO_ANSWER, NUMBER, TEXT, label
 from xlbridge.tables.choices import Choice, Key
 from xlbridge.tables.column import Column
 from xlbridge.tables.detect import marks
@@ -63,7 +63,7 @@ def _may_be_options(text: str) -> bool:
 
 
 def scored(column: Column, key: Key) -> Column:
-    """1 or 0 for each answer, whose own text stays in the cell."""
+    """1 or 0 for each answer, whose own text stays in the cell. A blank is EMPTY, and 'absent' is NO_ANSWER."""
     column.refuse_error_cells()
     codes, distinct = column.factorised
     chosen = [() if _is_missing(value, column, key) else key.chosen(value) for value in distinct]
@@ -75,7 +75,8 @@ def scored(column: Column, key: Key) -> Column:
         say("name it with {--missing} if it means no answer"),
     )
     is_right = np.array([bool(choice and key.accepts(choice)) for choice in chosen], float)[codes]
-    kinds = np.where(is_blank, EMPTY, NUMBER).astype(np.uint8)
+    is_excused = np.array([_is_excused(value, column) for value in distinct])[codes]
+    kinds = np.select([is_blank & is_excused, is_blank], [NO_ANSWER, EMPTY], NUMBER).astype(np.uint8)
     values = column.cells.values.astype(object)
     cells = replace(column.cells, values=values, kinds=kinds, numbers=np.where(is_blank, np.nan, is_right))
     return replace(column, cells=cells, key=key, maximum=1.0, answers={})
@@ -87,6 +88,12 @@ def _is_missing(value: object, column: Column, key: Key) -> bool:
         return True
     is_an_option = choices.whole(text) == key.right or (len(text) == 1 and bool(choices.letters(text)))
     return not is_an_option and (not text.strip("-—ー―. ") or marks.means_no_answer(text))
+
+
+def _is_excused(value: object, column: Column) -> bool:
+    if value is None or value != value:
+        return False
+    return label(value) in column.answers or marks.means_no_answer(label(value))
 
 
 def _given(column: Column) -> Counter[str]:

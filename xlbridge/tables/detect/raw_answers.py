@@ -1,6 +1,7 @@
 """A gradebook of answers that are not marked yet, such as A to D: which columns its key marks."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -38,6 +39,9 @@ def marked(table: Table, clues: Clues) -> Table:
     if row is None and not is_given:
         return table
     students = table if row is None else table.leaving_out([row], say("the answer key"), kept_too=True)
+    if row is not None and not names_a_key(table.row_label(row)):  # it may be a student, whom no note must name
+        *others, own = students.left_out
+        students = replace(students, left_out=(*others, replace(own, label="")))
     students = students.leaving_out(_summaries(students), totals.SUMMARY)
     open_ones = [each for each in students.with_role(None, DATA) if students.role(each) or not role_hint(each.name)]
     like_options = list(filter(options.holds_options, open_ones))

@@ -44,15 +44,20 @@ def read(reader: Reader) -> tuple[list[Study], Curriculum | None, Reading, list[
     clues = Clues(Scale(0, len(grades) - 1, grades), roles=segments.roles(options), options=known | seconds)
     (table,) = reader.main(declared.SCHEMA, clues)
     attempts = [2] if options[declared.METHOD] != "tiered" else [1, 2] if options[declared.SWEEP] else [1]
+    blank = options.get(declared.BLANKS)
     if table.fact("layout") == "log":
-        studies = [Study(log.read(table, needs(), each, known.get("max_score", 1), given_key)) for each in attempts]
+        studies = [
+            Study(log.read(table, needs(), each, known.get("max_score", 1), given_key, blank)) for each in attempts
+        ]
     else:
-        studies = [Study(gradebook.read(table, needs(), each)) for each in attempts]
+        studies = [Study(gradebook.read(table, needs(), each, blank)) for each in attempts]
     components = studies[0].names
     expert = reader.second(declared.EXPERT, _CURRICULUM, Clues(names=set(map(label_key, components))))
     own_list = curriculum.read(expert, components) if expert else None
     people = [column for column in table.with_role("student", "name") if column.cells.kinds.all()]
     students = people[0].labels().names if people else []
+    if people and len(students) < len(studies[0].marked.seats):  # some share a name
+        students = studies[0].marked.roster.students
     reading, notes = reader.finish({"student": students, "item": studies[0].marked.items, "kc": components})
     notes += dict.fromkeys(given_key.notes if given_key else ())
     return studies, own_list, reading, notes + _on_grades(table, grades, has_maximum=bool(most))

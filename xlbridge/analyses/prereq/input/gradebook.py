@@ -1,24 +1,29 @@
 """A gradebook: a row a student and a column an item."""
 
+import re
+from itertools import accumulate
+
 import numpy as np
 
-from xlbridge.analyses.prereq.input import attempts, groups, key, roster, scores
+from xlbridge.analyses.prereq.input import attempts, blanks, groups, key, roster, scores, tags
 from xlbridge.analyses.prereq.input.marked import Marked, Script, check_size, in_order
 from xlbridge.analyses.prereq.input.qmatrix import QMatrix
 from xlbridge.analyses.prereq.maths.answers import Answers
 from xlbridge.core.arrays import Array
 from xlbridge.core.messages import say, say_counted, say_later
 from xlbridge.core.text import listed, quoted
-from xlbridge.tables.cells import NUMBER, TEXT, factorise
+from xlbridge.tables.cells import EMPTY, NUMBER, TEXT, factorise
 from xlbridge.tables.column import Column
 from xlbridge.tables.labels import Labels
 from xlbridge.tables.reading import LEFT_OUT
 from xlbridge.tables.table import Table
 
+_IN_AN_ID = re.compile(r"[\d@]")
+_MOST_NAMESAKES = 0.15
 _NOBODY = ("", "anonymous", "匿名", "익명")
 
 
-def read(table: Table, qmatrix: QMatrix | None, most_attempts: int) -> Marked:
+def read(table: Table, qmatrix: QMatrix | None, most_attempts: int, blank: str | None) -> Marked:
     notes: list[str] = []
     items = _graded(table, qmatrix, notes)
     names = [column.label or column.name or str(number) for number, column in enumerate(items, 1)]
@@ -30,6 +35,10 @@ def read(table: Table, qmatrix: QMatrix | None, most_attempts: int) -> Marked:
         )
         needs, components = qmatrix.needs[places], qmatrix.components
         notes += qmatrix.notes(places)
+        if any(column.topic for column in items):
+            notes.append(say("The Q-matrix took the place of the row of topics."))
+    elif any(column.topic for column in items):
+        needs, components = _by_topics(items, notes)
     else:
         own = Labels.of(names)
         needs, components = own.codes[:, None] == np.arange(len(own.names)), own.names
@@ -47,10 +56,24 @@ def read(table: Table, qmatrix: QMatrix | None, most_attempts: int) -> Marked:
     )
     size = int(kept.sum())
     keyed = {at: items[at].keep(kept) for at in counted.tolist() if items[at].key}
+    is_blank = np.array([items[at].cells.kinds[kept] == EMPTY for at in counted], bool).ravel()
+    answers = blanks.settled(answers, is_blank, np.repeat([at in keyed for at in counted], size), blank, notes)
     spans: dict[int, Array | slice] = {at: slice(n * size, (n + 1) * size) for n, at in enumerate(counted.tolist())}
     points = np.array([np.nanmax(column.maximum) for column in items], float)
     script = Script(*roster.read(table, student, kept), points, key.chosen_in(keyed, len(answers.score), spans))
     return in_order(answers, names, components, table, notes, script)
+
+
+def _by_topics(items: list[Column], notes: list[str]) -> tuple[Array, list[str]]:
+    """The Q-matrix of a row of topics. An empty cell goes on from the left, as a merged one does."""
+    topics = Labels.of(list(accumulate((column.topic for column in items), lambda last, own: own or last)))
+    if filled := [quoted(column.name) for column in items[1:] if not column.topic]:
+        notes.append(say("Given the topic on their left, as they have none: {items}.", items=listed(filled, 10)))
+    if not items[0].topic:
+        problem = say("the row of topics has none for {title}", title=items[0].title)
+        raise items[0].origin.error(problem, say("fill it in"), say("leave the column out with {--ignore}"))
+    components, named = tags.components(topics.names, notes)
+    return np.array([np.isin(range(len(components)), named[code]) for code in topics.codes]), components
 
 
 def _graded(table: Table, qmatrix: QMatrix | None, notes: list[str]) -> list[Column]:
@@ -101,7 +124,7 @@ def _students(table: Table, notes: list[str]) -> Array:
     student, distinct = factorise(
         [at if all(text.casefold() in _NOBODY for text in texts) else texts for at, texts in rows]
     )
-    if not ids and not table.find("attempt") and len(distinct) < len(apart):
+    if len(distinct) < len(apart) and not table.find("attempt") and (not ids or _are_namesakes(table, len(distinct))):
         notes.append(
             say_counted(
                 "{n:,} row with the name of an earlier one counted as another student, not as a later attempt.",
@@ -111,6 +134,14 @@ def _students(table: Table, notes: list[str]) -> Array:
         )
         return apart
     return attempts.within_classes(table, student.astype(np.int32), lambda: student, notes)
+
+
+def _are_namesakes(table: Table, distinct: int) -> bool:
+    """Whether a column such as 'Student' holds people's names, which repeat too seldom to be a second sitting."""
+    texts = [text for column in table.with_role("student") for text in column.cells.texts()]
+    are_names = not any(map(_IN_AN_ID.search, texts))
+    is_seldom = len(table.rows) - distinct <= _MOST_NAMESAKES * len(table.rows)
+    return are_names and is_seldom and not table.with_role("moment")
 
 
 def _first_attempts(table: Table, student: Array, has_answers: Array, most: int, notes: list[str]) -> Array:

@@ -13,12 +13,13 @@ from xlbridge.core.numerals import plain_number
 from xlbridge.core.text import listed, quoted
 from xlbridge.tables import choices
 from xlbridge.tables.addresses import Origin
-from xlbridge.tables.cells import counting_order, label_key
+from xlbridge.tables.cells import EMPTY, NUMBER, counting_order, label_key
 from xlbridge.tables.choices import Choice, Key
 from xlbridge.tables.column import Column
 from xlbridge.tables.detect import options as marking
 from xlbridge.tables.table import Table
 
+BLANK: Choice = ("blank",)
 _NUMBER = re.compile(r"\D*0*(\d+)\D*")
 _NAMED = re.compile(r"(.+?) ?[=:] ?(.+)|(\d+)[.)] ?([^\W\d].*)")
 
@@ -68,6 +69,9 @@ class GivenKey:
     def _check_length(self, names: Sequence[str]) -> None:
         if len(names) == len(self.answers):
             return
+        if not names:
+            problem = say("a key is given, but no column holds answers to mark, such as A to D")
+            raise self.origin.error(problem, say("leave out {--key}"))
         problem = say(
             "the key has {answers}, but the test has {items}: {names}",
             answers=say_counted("{n:,} answer", "{n:,} answers", len(self.answers)),
@@ -91,6 +95,9 @@ def read(table: Table) -> GivenKey:
         return GivenKey(answers, None, table.origin)
     typed = table.columns[0].cells.texts()[0]
     entries = choices.typed_list(typed)
+    numbered = [re.fullmatch(rf"{number}[ -]*([^\W\d])", entry) for number, entry in enumerate(entries, 1)]
+    if all(numbered):  # 1B 2D 3A
+        entries = [found[1] for found in numbered if found]
     named = [list(filter(None, found.groups())) for found in map(_NAMED.fullmatch, entries) if found]
     if named and len(named) == len(entries):
         return GivenKey([text for _, text in named], [name for name, _ in named], table.origin, typed)
@@ -118,12 +125,14 @@ def chosen_in(columns: dict[int, Column], size: int, places: dict[int, Array | s
         if column.key:
             cells, distinct = column.factorised
             own = [options.setdefault(column.key.chosen(value) or (), len(options)) for value in distinct]
-            codes[places[item]], keys[item] = np.array(own)[cells], column.key
+            blank = options.setdefault(BLANK, len(options))
+            codes[places[item]] = np.where(column.cells.kinds == NUMBER, np.array(own)[cells], blank)
+            keys[item] = column.key
     return Chosen(codes, list(options), keys) if keys else None
 
 
-def marked_log(answers: Column, item: Column, key: GivenKey) -> tuple[Array, Chosen | None]:
-    """The score of each row of a log, and its option. A list of answers follows the items' names: Q1, Q2 and so on."""
+def marked_log(answers: Column, item: Column, key: GivenKey) -> tuple[Array, Array, Chosen | None]:
+    """Each row's score, whether it is blank, and its option. A list of answers follows the items' names: Q1, Q2."""
     items = item.labels()
     order = sorted(range(len(items.names)), key=lambda at: counting_order(items.names[at]))
     texts = {order[at]: text for at, text in key.of_items([items.names[at] for at in order]).items()}
@@ -134,12 +143,12 @@ def marked_log(answers: Column, item: Column, key: GivenKey) -> tuple[Array, Cho
     )
     by_item = np.argsort(items.codes, kind="stable")
     places: dict[int, Array | slice] = dict(enumerate(np.split(by_item, np.bincount(items.codes).cumsum()[:-1])))
-    scores, columns = np.empty(len(items.codes)), {}
+    scores, is_blank, columns = np.empty(len(items.codes)), np.empty(len(items.codes), bool), {}
     for at, rows in places.items():
         own = answers.keep(rows)
         columns[at] = marking.scored(own, marking.key_of(texts[at], own))
-        scores[rows] = columns[at].cells.numbers
-    return scores, chosen_in(columns, len(scores), places)
+        scores[rows], is_blank[rows] = columns[at].cells.numbers, columns[at].cells.kinds == EMPTY
+    return scores, is_blank, chosen_in(columns, len(scores), places)
 
 
 def notes(chosen: Chosen | None, items: Sequence[str]) -> list[str]:

@@ -5,14 +5,14 @@ from functools import reduce
 
 import numpy as np
 
-from xlbridge.analyses.prereq.input import attempts, groups, key, roster, scores, tags
+from xlbridge.analyses.prereq.input import attempts, blanks, groups, key, roster, scores, tags
 from xlbridge.analyses.prereq.input.marked import Marked, Script, check_size, in_order
 from xlbridge.analyses.prereq.input.qmatrix import QMatrix
 from xlbridge.analyses.prereq.maths.answers import Answers
 from xlbridge.core.arrays import Array, combinations, repeated
 from xlbridge.core.messages import say, say_later
 from xlbridge.core.text import listed, quoted
-from xlbridge.tables.cells import category_key
+from xlbridge.tables.cells import EMPTY, category_key
 from xlbridge.tables.column import Column, refuse_slips
 from xlbridge.tables.labels import Labels
 from xlbridge.tables.table import Table
@@ -37,7 +37,12 @@ class _Rows:
 
 
 def read(
-    table: Table, qmatrix: QMatrix | None, most_attempts: int, max_score: float, given_key: key.GivenKey | None
+    table: Table,
+    qmatrix: QMatrix | None,
+    most_attempts: int,
+    max_score: float,
+    given_key: key.GivenKey | None,
+    blank: str | None,
 ) -> Marked:
     notes: list[str] = []
     student, correct, kc, item = table.with_role("student"), table.find("correct"), table.find("kc"), table.find("item")
@@ -63,9 +68,10 @@ def read(
     if isinstance(correct.maximum, np.ndarray):  # each cell's own comes first
         maxima.insert(0, correct.maximum)
     most = reduce(lambda found, other: np.where(np.isnan(found), other, found), maxima)
-    score, chosen = (
-        key.marked_log(correct, item, given_key) if given_key and item else (scores.shares(correct, most), None)
-    )
+    if given_key and item:
+        score, is_blank, chosen = key.marked_log(correct, item, given_key)
+    else:
+        score, is_blank, chosen = scores.shares(correct, most), correct.cells.kinds == EMPTY, None
     rank, by = _ranks(table, rows, has_items=item is not None)
     kept = rank < most_attempts
     notes += attempts.note(int((~kept).sum()), most_attempts, by)
@@ -85,6 +91,7 @@ def read(
             notes.append(say("No column is headed 'kc' or 'topic', so each item is a component."))
     known = groups.of_students(table, rows.student, kept)
     answers = Answers(rows.student[kept], rows.item[kept], score[kept], needs, known)
+    answers = blanks.settled(answers, is_blank[kept] & np.isnan(answers.score), bool(given_key), blank, notes)
     points = np.full(len(rows.items), float(most) if np.ndim(most) == 0 else 0.0)
     if np.ndim(most):
         np.fmax.at(points, rows.item, most)

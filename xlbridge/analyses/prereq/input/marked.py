@@ -1,6 +1,7 @@
 """A marked test: the answers with the names of their items and components, in an order that no layout affects."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -52,6 +53,16 @@ class Marked:
     item_places: Array
     points: Array
     chosen: Chosen | None
+
+    @cached_property
+    def scores(self) -> Array:
+        """[student, component]: the share of the points, as a teacher adds them up, or NaN with no answers."""
+        answers, points = self.answers, self.points[self.answers.item]
+        if np.ptp(self.points) == 0:
+            return answers.means
+        possible = answers.totals(points)
+        shares: Array = (answers.totals(points * answers.score) / np.where(possible > 0, possible, np.nan)).round(12)
+        return shares
 
 
 def check_size(origin: Origin, items: int, components: int) -> None:

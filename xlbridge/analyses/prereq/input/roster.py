@@ -34,7 +34,9 @@ class Roster:
         for extras in filter(None, (self._joined(self.columns["class"]), by_row)):
             times = Counter(labels)
             pairs = zip(labels, extras, strict=True)
-            labels = [f"{text} ({extra})" if times[text] > 1 and extra else text for text, extra in pairs]
+            longer = [f"{text} ({extra})" if times[text] > 1 and extra else text for text, extra in pairs]
+            still = Counter(longer)
+            labels = [new if still[new] < times[old] else old for old, new in zip(labels, longer, strict=True)]
         return labels
 
     @cached_property
