@@ -17,6 +17,7 @@ from xlbridge.udfs.formulas import evaluate
 BOOK, QMATRIX, _ = classes.mastery(0, 24, {"A": (), "B": ("A",)}, 3)
 RAW, KEY = classes.lettered(BOOK, 1)
 ITEMS = list(BOOK.columns[1:])
+CLASS_30 = Path(__file__).parents[1] / "cases" / "claims" / "class30.csv"
 NAMES = [f"Zq {letter}" for letter in "abcdefghijklmnopqrstuvwx"]
 IS_SKIPPED = (BOOK[ITEMS] == 0) & (np.arange(24) % 3 == 0)[:, None] & (BOOK[ITEMS].sum(axis=1) > 0).to_numpy()[:, None]
 
@@ -76,7 +77,7 @@ def test_a_score_is_the_share_of_the_points():
 
 
 def test_the_finding_on_marks_names_the_least_mastered_topic():
-    result = xlbridge.prerequisites(Path(__file__).parents[1] / "cases" / "claims" / "class30.csv")
+    result = xlbridge.prerequisites(CLASS_30)
     assert "In Ratio, 11 students of 30 score under 70%" in result.finding
 
 
@@ -131,3 +132,18 @@ def test_a_student_who_serves_as_the_key_is_not_named(command, tmp_path):
     command("prereq", "t.csv", "--key", "Zq best", "--out", "r.xlsx")
     with zipfile.ZipFile(tmp_path / "r.xlsx") as book:
         assert not any(b"Zq" in book.read(name) for name in book.namelist())
+
+
+def test_a_topic_called_percent_stays_where_marks_go_closely_together():
+    book = pd.read_csv(CLASS_30)
+    book.iloc[0, 1:], book.iloc[-1, 1:] = 100, 0
+    for marks in (book, book.rename(columns=lambda name: name.removesuffix(" /100"))):
+        assert len(xlbridge.prerequisites(marks, max_score=100).items) == 6
+    derived = marks.assign(Percent=marks[["Fractions", "Decimals"]].mean(axis=1).round())
+    assert len(xlbridge.prerequisites(derived, max_score=100).items) == 5
+
+
+def test_a_wrong_option_that_most_students_chose_is_flagged():
+    result = analysed(RAW.assign(Q1=["X"] * 20 + [KEY[0]] * 4), key=KEY)
+    assert "X" in result.items.flag[0] or result.items.flag[0] == "likely wrong key"
+    assert analysed(RAW.assign(Q1="X"), key=KEY).items.flag[0] == "most students chose X"

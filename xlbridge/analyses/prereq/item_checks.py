@@ -14,6 +14,7 @@ from xlbridge.core.arrays import Z95, Array
 WRONG_KEY, WEAK = "likely wrong key", "does not follow the rest of the test"
 ALL_RIGHT, NONE_RIGHT, ALL_ALIKE = "everyone is right", "nobody is right", "everyone has the same score"
 ATTRACTS = "attracts strong students"
+POPULAR = "most students chose"
 FEWEST_STUDENTS = 10
 
 _ONE_SIDED = 1.645
@@ -93,6 +94,11 @@ class ItemChecks:
         kinds = np.select([*conditions, is_reversed & has_key, is_weak], range(5), 5)
         flags = [(ALL_RIGHT, NONE_RIGHT, ALL_ALIKE, WRONG_KEY, WEAK, None)[kind] for kind in kinds.tolist()]
         if (options := self.options) is not None and self._marked.chosen:
+            is_popular = ~options.is_right & (options.students * 2 > self.students[options.item]) & (options.strong > 0.5)
+            for at in np.flatnonzero(is_popular & self._are_enough[options.item]):
+                item, popular = options.item[at], self._marked.chosen.options[options.option[at]]
+                if popular != BLANK and flags[item] != WRONG_KEY:
+                    flags[item] = f"{POPULAR} {'+'.join(popular)}"
             attractive = np.flatnonzero(options.attracts)
             for at in attractive[np.argsort(options.lead[attractive])]:  # the strongest comes last, and so stays
                 item, option = options.item[at], "+".join(self._marked.chosen.options[options.option[at]])

@@ -12,7 +12,8 @@ from xlbridge.tables.detect.classroom_headers import NO_SCORES, role_hint
 from xlbridge.tables.reading import DATA
 from xlbridge.tables.table import Table
 
-_ALMOST_THE_SAME = 0.9  # a correlation
+_ALMOST_THE_SAME, _THE_SAME = 0.9, 0.99  # correlations
+_LONGEST_RUN = 50
 _FEWEST_TO_CORRELATE = 8
 _MOST_SORTED_BY_CHANCE = 12
 
@@ -68,7 +69,13 @@ def _is_like_an_item(table: Table, column: Column, items: Sequence[Column], most
         return False  # such as Pass and Fail beside points
     if role_hint(column.name) in NO_SCORES:
         return not _describes_students(table, column, items)
-    return not _follows_the_mean(column, items)
+    earlier = [item for item in items if item.position < column.position]
+    is_headed_alike = bool(column.label) and all(item.label for item in items)
+    if is_headed_alike or 0 < len(earlier) < len(items):
+        # Topics go closely together too, so here it must all but repeat the test or the columns before it.
+        runs = [items, *(earlier[-size:] for size in range(1, min(len(earlier), _LONGEST_RUN) + 1))]
+        return not any(_follows_the_mean(column, run, _THE_SAME) for run in runs)
+    return not _follows_the_mean(column, items, _ALMOST_THE_SAME)
 
 
 def _describes_students(table: Table, column: Column, items: Sequence[Column]) -> bool:
@@ -81,7 +88,7 @@ def _describes_students(table: Table, column: Column, items: Sequence[Column]) -
     return is_before_names or counts_attempts or is_sorted or table.types[column.position] == types.LABEL
 
 
-def _follows_the_mean(column: Column, items: Sequence[Column]) -> bool:
+def _follows_the_mean(column: Column, items: Sequence[Column], closely: float) -> bool:
     if not items or column.distinct < 4:
         return False
     mean = np.ma.masked_invalid([item.cells.numbers for item in items]).mean(axis=0).filled(np.nan)
@@ -89,4 +96,4 @@ def _follows_the_mean(column: Column, items: Sequence[Column]) -> bool:
     both = both[:, ~np.isnan(both).any(axis=0)]
     if both.shape[1] < _FEWEST_TO_CORRELATE or not np.ptp(both, axis=1).all():
         return False
-    return bool(np.corrcoef(both)[0, 1] > _ALMOST_THE_SAME)
+    return bool(np.corrcoef(both)[0, 1] > closely)

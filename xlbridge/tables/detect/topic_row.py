@@ -19,9 +19,8 @@ def without_row(table: Table) -> Table:
             if sum(each.count(TEXT) for each in cells) > max(sum(each.count(NUMBER) for each in cells), 2):
                 named = _with_topics(table, [each.texts()[0] for each in cells])
                 return named.leaving_out([at], say("the row of topics"))
-    for at, text in enumerate(table.columns[0].heads[:-1]):
-        if role_hint(text) == "kc":
-            return _with_topics(table, [column.heads[at] for column in table.columns])
+    if role_hint(table.columns[0].group) == "kc":
+        return _with_topics(table, [column.group for column in table.columns])
     return table
 
 
