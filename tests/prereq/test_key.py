@@ -136,7 +136,7 @@ def test_the_keys_row_may_be_named_and_a_student_may_be_called_key():
     assert "each called a key" in refusal([HEADER, ["Key", *KEY], ["Key", *KEY[::-1]], *BODY])
 
 
-def test_blanks_are_missing_and_double_marks_are_wrong():
+def test_an_empty_script_is_missing_and_double_marks_are_wrong():
     doubles, blanks = ["AB", "a,c", "B/D", "Ａ Ｂ", "*", "A&B"], [None, " ", "-", "absent", "?", "N/A"]
     result = xlbridge.prerequisites([HEADER, ["X", *doubles], ["Y", *blanks], *BODY], key=KEY)
     assert result.students.score[:12].fillna(-1).tolist() == [0] * 6 + [-1] * 6

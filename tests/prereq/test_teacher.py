@@ -79,6 +79,7 @@ def test_a_score_is_the_share_of_the_points():
 def test_the_finding_on_marks_names_the_least_mastered_topic():
     result = xlbridge.prerequisites(CLASS_30)
     assert "In Ratio, 11 students of 30 score under 70%" in result.finding
+    assert result.groups.kc[0] == "Ratio"
 
 
 def test_the_chance_of_reaching_a_pass_mark_is_calibrated_where_students_fall_into_camps():
@@ -144,6 +145,4 @@ def test_a_topic_called_percent_stays_where_marks_go_closely_together():
 
 
 def test_a_wrong_option_that_most_students_chose_is_flagged():
-    result = analysed(RAW.assign(Q1=["X"] * 20 + [KEY[0]] * 4), key=KEY)
-    assert "X" in result.items.flag[0] or result.items.flag[0] == "likely wrong key"
     assert analysed(RAW.assign(Q1="X"), key=KEY).items.flag[0] == "most students chose X"

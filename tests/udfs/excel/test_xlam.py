@@ -126,11 +126,11 @@ def test_stored_formulas_keep_their_names_and_the_order_of_their_arguments():
         "QUANTILE_PREDICT": "dataset new_rows response tau predictors categories model se_rule seed",
         "QUANTILE_CASES": "dataset response tau predictors categories model se_rule seed cluster keep logarithm",
         "QUANTILE_GAPS": "dataset response keep tau predictors categories model cluster logarithm weights baseline",
-        "PREREQUISITES": "answers qmatrix expert method p_value top_share alpha max_score seed key",
+        "PREREQUISITES": "answers qmatrix expert method p_value top_share alpha max_score seed key blanks",
         "STUDENT_MASTERY": "answers qmatrix expert key pass_mark max_score by_column blanks",
-        "ITEM_ANALYSIS": "answers qmatrix key max_score",
-        "ITEM_OPTIONS": "answers qmatrix key",
-        "TEST_RELIABILITY": "answers qmatrix key max_score",
+        "ITEM_ANALYSIS": "answers qmatrix key max_score blanks",
+        "ITEM_OPTIONS": "answers qmatrix key blanks",
+        "TEST_RELIABILITY": "answers qmatrix key max_score blanks",
     }
     assert list(released) == [name for name in FORMULAS if name in released]
     assert all(" ".join(FORMULAS[name].formula.argument_names).startswith(names) for name, names in released.items())

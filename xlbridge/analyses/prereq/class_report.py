@@ -6,7 +6,7 @@ from xlbridge.analyses.prereq import class_findings as findings
 from xlbridge.analyses.prereq import class_tables
 from xlbridge.analyses.prereq.input.key import BLANK
 from xlbridge.analyses.prereq.item_checks import ATTRACTS, WEAK, WRONG_KEY
-from xlbridge.analyses.prereq.maths.shares import MASTERY_MARK
+from xlbridge.analyses.prereq.maths.shares import MASTERY_MARK, has_partial_credit
 from xlbridge.analyses.prereq.result import PrerequisitesResult
 from xlbridge.analyses.prereq.standing import BLOCKED, MASTERED, READY, SURE, UNSURE
 from xlbridge.core.arrays import Array, Columns, from_rows, text_column
@@ -51,9 +51,11 @@ def _cautions(result: PrerequisitesResult) -> Text:
 
 def _heat_map(result: PrerequisitesResult) -> Topic:
     standing, mark, names = result.standing, result.choices.pass_mark, result.study.names
+    if not mark and has_partial_credit(result.study.marked.answers).all():  # a chance would be misread as a mark
+        mark = MASTERY_MARK
     if mark:
         values, heading, colours = standing.score, say("Score"), formats.diverging(0, min(mark, 0.99), 1)
-        legend = formats.diverging_legend(say("Under the pass mark"), say("Over it"))
+        legend = formats.diverging_legend(say("Under {mark:g}%", mark=mark * 100), say("Over it"))
     else:
         values, heading, colours = standing.chance, say("Chance of mastery"), formats.diverging(0, 0.5, 1)
         legend = formats.diverging_legend(say("Not mastered"), say("Mastered"))
@@ -67,7 +69,7 @@ def _heat_map(result: PrerequisitesResult) -> Topic:
     ]
     terms: dict[str, str] = {
         say("Total"): say("The student's share of all the points. Missing answers are left out."),
-        say("Mastered"): say("How many components have that status. An empty cell has no answers."),
+        say("Mastered"): say("How many components have that status in the student list. An empty cell has no answers."),
     }
     terms |= {say("Score"): _on_score()} if mark else {say("Chance of mastery"): _on_chance(result)}
     body: list[Block] = [_cautions(result), legend, Table(fields, frozen=1, is_whole=True)]

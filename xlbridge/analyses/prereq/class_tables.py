@@ -49,7 +49,7 @@ def members(result: PrerequisitesResult) -> list[tuple[str | None, int, int, Arr
     for code, name in [*enumerate(segments.names if segments else ()), (-1, None)]:
         own = np.flatnonzero(codes == code)
         status = np.where(standing.answered[own] > 0, standing.status[own], MASTERED)
-        for component in np.argsort(-(status == READY).sum(axis=0), kind="stable").tolist():
+        for component in np.lexsort((result.study.mean, -(status == READY).sum(axis=0))).tolist():
             present = np.flatnonzero(np.bincount(status[:, component], minlength=BLOCKED)).tolist()
             for each in sorted(set(present) - {MASTERED}, key=lambda each: (each == UNSURE, each)):
                 found.append((name, component, each, own[status[:, component] == each]))

@@ -94,7 +94,9 @@ class ItemChecks:
         kinds = np.select([*conditions, is_reversed & has_key, is_weak], range(5), 5)
         flags = [(ALL_RIGHT, NONE_RIGHT, ALL_ALIKE, WRONG_KEY, WEAK, None)[kind] for kind in kinds.tolist()]
         if (options := self.options) is not None and self._marked.chosen:
-            is_popular = ~options.is_right & (options.students * 2 > self.students[options.item]) & (options.strong > 0.5)
+            is_popular = (
+                ~options.is_right & (options.students * 2 > self.students[options.item]) & (options.strong > 0.5)
+            )
             for at in np.flatnonzero(is_popular & self._are_enough[options.item]):
                 item, popular = options.item[at], self._marked.chosen.options[options.option[at]]
                 if popular != BLANK and flags[item] != WRONG_KEY:

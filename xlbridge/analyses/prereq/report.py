@@ -251,7 +251,7 @@ def _on_mastery(result: PrerequisitesResult) -> str:
         return say("The share of the students whose score reaches the pass mark.")
     return say(
         "The estimated share of the students, allowing for guesses and slips. With partial credit, "
-        "the share whose mean mark is at least {mark:.0%}.",
+        "the share with at least {mark:.0%} of the points.",
         mark=MASTERY_MARK,
     )
 

@@ -1,7 +1,6 @@
 """A gradebook: a row a student and a column an item."""
 
 import re
-from itertools import accumulate
 
 import numpy as np
 
@@ -66,7 +65,10 @@ def read(table: Table, qmatrix: QMatrix | None, most_attempts: int, blank: str |
 
 def _by_topics(items: list[Column], notes: list[str]) -> tuple[Array, list[str]]:
     """The Q-matrix of a row of topics. An empty cell goes on from the left, as a merged one does."""
-    topics = Labels.of(list(accumulate((column.topic for column in items), lambda last, own: own or last)))
+    texts = [items[0].topic]
+    for column in items[1:]:
+        texts.append(column.topic or texts[-1])
+    topics = Labels.of(texts)
     if filled := [quoted(column.name) for column in items[1:] if not column.topic]:
         notes.append(say("Given the topic on their left, as they have none: {items}.", items=listed(filled, 10)))
     if not items[0].topic:
