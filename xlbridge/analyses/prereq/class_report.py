@@ -4,8 +4,9 @@ import numpy as np
 
 from xlbridge.analyses.prereq import class_findings as findings
 from xlbridge.analyses.prereq import class_tables
+from xlbridge.analyses.prereq.input.key import BLANK
 from xlbridge.analyses.prereq.item_checks import ATTRACTS, WEAK, WRONG_KEY
-from xlbridge.analyses.prereq.maths.shares import MASTERY_MARK
+from xlbridge.analyses.prereq.maths.shares import MASTERY_MARK, has_partial_credit
 from xlbridge.analyses.prereq.result import PrerequisitesResult
 from xlbridge.analyses.prereq.standing import BLOCKED, MASTERED, READY, SURE, UNSURE
 from xlbridge.core.arrays import Array, Columns, from_rows, text_column
@@ -50,9 +51,11 @@ def _cautions(result: PrerequisitesResult) -> Text:
 
 def _heat_map(result: PrerequisitesResult) -> Topic:
     standing, mark, names = result.standing, result.choices.pass_mark, result.study.names
+    if not mark and has_partial_credit(result.study.marked.answers).all():  # a chance would be misread as a mark
+        mark = MASTERY_MARK
     if mark:
         values, heading, colours = standing.score, say("Score"), formats.diverging(0, min(mark, 0.99), 1)
-        legend = formats.diverging_legend(say("Under the pass mark"), say("Over it"))
+        legend = formats.diverging_legend(say("Under {mark:g}%", mark=mark * 100), say("Over it"))
     else:
         values, heading, colours = standing.chance, say("Chance of mastery"), formats.diverging(0, 0.5, 1)
         legend = formats.diverging_legend(say("Not mastered"), say("Mastered"))
@@ -65,8 +68,8 @@ def _heat_map(result: PrerequisitesResult) -> Topic:
         *(Field(names[at], values[:, at], SHARE, heading, colours) for at in order),
     ]
     terms: dict[str, str] = {
-        say("Total"): say("The student's share of the points, in the items that they answered."),
-        say("Mastered"): say("How many components have that status. An empty cell has no answers."),
+        say("Total"): say("The student's share of all the points. Missing answers are left out."),
+        say("Mastered"): say("How many components have that status in the student list. An empty cell has no answers."),
     }
     terms |= {say("Score"): _on_score()} if mark else {say("Chance of mastery"): _on_chance(result)}
     body: list[Block] = [_cautions(result), legend, Table(fields, frozen=1, is_whole=True)]
@@ -124,7 +127,7 @@ def _status_colours(result: PrerequisitesResult) -> dict[str, Shade]:
 
 
 def _on_score() -> str:
-    return say("The mean over the component's items that the student answered. Each item counts alike.")
+    return say("The student's share of the points in the component. Missing answers are left out.")
 
 
 def _on_chance(result: PrerequisitesResult) -> str:
@@ -195,7 +198,7 @@ def _items(result: PrerequisitesResult) -> Topic:
 def _options(result: PrerequisitesResult) -> Topic:
     options = result.columns("options")
     is_double = np.array([option == "*" or "+" in option for option in options["option"]]) & ~options["correct"]
-    names = sorted(set(options["option"][~is_double]), key=counting_order)
+    names = sorted(set(options["option"][~is_double]), key=lambda name: ((name,) == BLANK, counting_order(name)))
     fields = _options_across(result, names) if len(names) <= _MOST_ACROSS else _options_down(options)
     terms: dict[str, str] = {
         say("Top third"): say("The students with the best scores on the other items."),

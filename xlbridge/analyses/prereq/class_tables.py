@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from xlbridge.analyses.prereq.input.key import BLANK
 from xlbridge.analyses.prereq.item_checks import ATTRACTS
 from xlbridge.analyses.prereq.maths import comparisons
 from xlbridge.analyses.prereq.result import PrerequisitesResult
@@ -48,7 +49,7 @@ def members(result: PrerequisitesResult) -> list[tuple[str | None, int, int, Arr
     for code, name in [*enumerate(segments.names if segments else ()), (-1, None)]:
         own = np.flatnonzero(codes == code)
         status = np.where(standing.answered[own] > 0, standing.status[own], MASTERED)
-        for component in np.argsort(-(status == READY).sum(axis=0), kind="stable").tolist():
+        for component in np.lexsort((result.study.mean, -(status == READY).sum(axis=0))).tolist():
             present = np.flatnonzero(np.bincount(status[:, component], minlength=BLOCKED)).tolist()
             for each in sorted(set(present) - {MASTERED}, key=lambda each: (each == UNSURE, each)):
                 found.append((name, component, each, own[status[:, component] == each]))
@@ -94,7 +95,10 @@ def options(result: PrerequisitesResult) -> Columns:
         raise InputError(say("this table is about answers that a key marks"), say("give that with {--key}"))
     texts = ["+".join(marked.chosen.options[at]) for at in counts.option.tolist()]
     places = marked.item_places[counts.item]
-    order = sorted(range(len(texts)), key=lambda at: (places[at], "+" in texts[at], counting_order(texts[at])))
+    order = sorted(
+        range(len(texts)),
+        key=lambda at: (places[at], "+" in texts[at], (texts[at],) == BLANK, counting_order(texts[at])),
+    )
     columns = {
         "item": text_column(marked.items)[places],
         "option": text_column(texts),
