@@ -26,7 +26,7 @@ _LONGEST_UNWRAPPED = 24
 _WIDEST_TITLE = 22  # of a box in a diagram
 _MARK = 15
 _NAME_LENGTH = 31
-_NOT_IN_NAMES = re.compile(r"[\x00-\x1f\ud800-\udfff\ufffe\uffff\[\]:*?/\\']+")
+_NOT_IN_NAMES = re.compile(r"[\x00-\x1f\ud800-\udfff\ufffe\uffff\[\]:*?/\\]+")
 
 
 def text_width(text: str) -> float:
@@ -177,9 +177,9 @@ def _distinct_names(wanted: Sequence[str], suffix: str) -> list[str]:
     """Names that are alike once they are cleaned and cut short are numbered."""
     names: dict[str, str] = {}
     for name in wanted:
-        cleaned = _NOT_IN_NAMES.sub(" ", name).strip()
+        cleaned = _NOT_IN_NAMES.sub(" ", name).strip(" '")
         endings = (suffix if twin == 1 else f" {twin}{suffix}" for twin in count(1))
-        candidates = (cut(cleaned, _NAME_LENGTH - len(ending)).rstrip() + ending for ending in endings)
+        candidates = (cut(cleaned, _NAME_LENGTH - len(ending)).rstrip(" '") + ending for ending in endings)
         chosen = next(each for each in candidates if each and each.casefold() not in names)
         names[chosen.casefold()] = chosen
     return list(names.values())

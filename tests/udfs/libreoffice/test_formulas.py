@@ -30,7 +30,9 @@ def explained(office, book, address):
 
 def test_the_self_test_workbook_passes(open_book, tmp_path):
     selftest.build(tmp_path / "selftest.xlsx")
-    assert open_book(tmp_path / "selftest.xlsx").Sheets[0]["A2"].String.startswith("PASS")
+    sheet = open_book(tmp_path / "selftest.xlsx").Sheets[0]
+    assert [call for verdict, call in sheet["A3:B2000"].DataArray if verdict == "FAIL"] == []
+    assert sheet["A2"].String.startswith("PASS")
 
 
 def test_editing_a_rating_recalculates(sheet):

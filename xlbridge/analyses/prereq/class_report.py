@@ -54,7 +54,7 @@ def _heat_map(result: PrerequisitesResult) -> Topic:
     if not mark and has_partial_credit(result.study.marked.answers).all():  # a chance would be misread as a mark
         mark = MASTERY_MARK
     if mark:
-        values, heading, colours = standing.score, say("Score"), formats.diverging(0, min(mark, 0.99), 1)
+        values, heading, colours = standing.score, say("Points won"), formats.diverging(0, min(mark, 0.99), 1)
         legend = formats.diverging_legend(say("Under {mark:g}%", mark=mark * 100), say("Over it"))
     else:
         values, heading, colours = standing.chance, say("Chance of mastery"), formats.diverging(0, 0.5, 1)
@@ -71,7 +71,7 @@ def _heat_map(result: PrerequisitesResult) -> Topic:
         say("Total"): say("The student's share of all the points. Missing answers are left out."),
         say("Mastered"): say("How many components have that status in the student list. An empty cell has no answers."),
     }
-    terms |= {say("Score"): _on_score()} if mark else {say("Chance of mastery"): _on_chance(result)}
+    terms |= {say("Points won"): _on_score()} if mark else {say("Chance of mastery"): _on_chance(result)}
     body: list[Block] = [_cautions(result), legend, Table(fields, frozen=1, is_whole=True)]
     return Topic(say("Students"), say("what each student has mastered"), findings.of_students(result), body, terms)
 
@@ -110,11 +110,11 @@ def _list(result: PrerequisitesResult) -> Topic:
         *_who(result, rows),
         Field(say("Component"), rows["kc"]),
         Field(say("Answers"), rows["answered"], COUNT),
-        Field(say("Score"), rows["score"], SHARE),
+        Field(say("Points won"), rows["score"], SHARE),
         Field(say("Chance of mastery"), rows["mastery"], SHARE),
         Field(say("Status"), rows["status"], colours=_status_colours(result), key=True),
     ]
-    terms = {say("Score"): _on_score(), say("Chance of mastery"): _on_chance(result), **_on_status(result)}
+    terms = {say("Points won"): _on_score(), say("Chance of mastery"): _on_chance(result), **_on_status(result)}
     body: list[Block] = [_cautions(result), Table(fields, frozen=1)]
     return Topic(say("Student list"), say("each student in each component"), findings.of_students(result), body, terms)
 

@@ -30,8 +30,6 @@ def workbook() -> Report:
 
 
 def checks() -> list[Check]:
-    """Which item is first is drawn at random, so only the header and the raters can be known beforehand."""
+    """Which item is first is drawn at random, so only the column of raters can be known beforehand."""
     items: list[list[object]] = [["item"], ["Oak"], ["Elm"], ["Ash"]]
-    return [
-        Check("PAIR_SCHEDULE", (items, None, 2, 2), [["rater", "item_a", "item_b"], ["R01"], ["R01"], ["R02"], ["R02"]])
-    ]
+    return [Check("PAIR_SCHEDULE", (items, None, 2, 2), [["rater"], ["R01"], ["R01"], ["R02"], ["R02"]])]
