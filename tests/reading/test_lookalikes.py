@@ -213,3 +213,11 @@ def test_a_longer_scale_is_not_offered_as_missing_answers():
     with pytest.raises(xlbridge.InputError, match="such as --scale 7, as the ratings run from 1 to 7") as raised:
         xlbridge.decision_classes(rows)
     assert "--missing" not in str(raised.value)
+
+
+@pytest.mark.parametrize("stem", ["Q", "Question ", "問"])
+def test_students_across_the_top_are_not_taken_for_questions(stem):
+    rows = [["", "Ann", "Bob", "Cho"], *([f"{stem}{at}", at % 2, at // 3, 1 - at % 2] for at in range(1, 6))]
+    with pytest.raises(xlbridge.InputError, match=r"students may run across the top.*--column name=A"):
+        xlbridge.preview("prereq", rows)
+    assert xlbridge.preview("prereq", rows, column="name=A").columns[0].role == "name"

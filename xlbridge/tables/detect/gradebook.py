@@ -4,18 +4,29 @@ from itertools import pairwise
 
 import numpy as np
 
+from xlbridge.core.errors import Question
 from xlbridge.core.messages import say, say_later
 from xlbridge.tables import column_types as types
 from xlbridge.tables.column import Column
-from xlbridge.tables.detect import full_marks, gradebook_items, marks, raw_answers, rows, student_groups, topic_row
+from xlbridge.tables.detect import (
+    full_marks,
+    gradebook_items,
+    marks,
+    raw_answers,
+    rows,
+    student_groups,
+    topic_row,
+    words,
+)
 from xlbridge.tables.detect.classroom_headers import ABOUT_STUDENTS, role_hint
 from xlbridge.tables.detect.columns import typed
-from xlbridge.tables.names import fold, stem
+from xlbridge.tables.names import family, fold, stem
 from xlbridge.tables.reading import DATA, Entry
 from xlbridge.tables.schema import Clues
 from xlbridge.tables.table import Table
 
 _MOSTLY_DISTINCT = 0.85
+_ROWS_SEEN = 50
 
 
 def assign(table: Table, clues: Clues) -> Table:
@@ -77,6 +88,12 @@ def _with_names(table: Table) -> Table:
     return table.assign(names[:1], "name", say("it has a text of its own for each student"))
 
 
+def _are_questions(names: list[str]) -> bool:
+    """Whether they are numbered as Q1 and Q2 are."""
+    shared = family(names)
+    return bool(shared and (role_hint(shared) in ("item", "kc") or words.meaning("numbered", shared)))
+
+
 def _refuse_other_layouts(table: Table) -> None:
     first = table.columns[0]
     hints = [role_hint(column.name) for column in table.columns]
@@ -89,6 +106,14 @@ def _refuse_other_layouts(table: Table) -> None:
             ),
             say("turn the table so that it has a row a student"),
             say("add a column headed 'student'"),
+        )
+    headers = [column.name for column in table.columns[1:]]
+    if not names_students and _are_questions(first.cells[:_ROWS_SEEN].texts()) and not _are_questions(headers):
+        raise table.origin.error(
+            say("the rows are numbered like questions, so the students may run across the top"),
+            say("turn the table so that it has a row a student"),
+            say("give {setting} if the rows are students", setting=table.setting("column", first, "name")),
+            kind=Question,
         )
     # Under 'Topic 1', 'Score 1', 'Topic 2' and 'Score 2', a column of scores may mix several topics.
     hints = [role_hint(stem(column.name) or column.name) for column in table.columns]
