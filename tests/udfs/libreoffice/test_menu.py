@@ -106,7 +106,7 @@ def test_the_selection_or_its_table_is_offered_and_the_samples_keep_their_names(
     cells = survey.Sheets[0][selected]
     survey.CurrentController.select(cells)
     dialog = ask(office, survey, FREQUENCY)
-    assert dialog.answers == [offered or cells.AbsoluteName, "0.5", "5"]
+    assert dialog.answers == [offered or cells.AbsoluteName, "0.5", "5", "", ""]
     dialog.press("OK")
     until(lambda: not office.windows())
     assert column(survey.Sheets["Classes"], "Sample")[:2] == ["Alder", "Birch"]
