@@ -70,3 +70,8 @@ def repeated(codes: Array) -> tuple[Array, Array]:
     _, firsts, which = np.unique(codes, return_index=True, return_inverse=True)
     again = np.flatnonzero(firsts[which] != np.arange(len(codes)))
     return again, firsts[which[again]]
+
+
+def laplacian(weights: Array) -> Array:
+    """The Laplacian of a graph whose links have these symmetric weights."""
+    return np.asarray(np.diag(weights.sum(axis=1)) - weights)

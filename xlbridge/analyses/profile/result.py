@@ -11,9 +11,9 @@ from xlbridge.analyses.shared.ratings.contrasts import Contrasts, required
 from xlbridge.analyses.shared.ratings.means import Means
 from xlbridge.analyses.shared.ratings.panel import Ratings
 from xlbridge.analyses.shared.ratings.screening import Screening, screen
-from xlbridge.analyses.shared.significance import LEVEL, f_tail, holm
 from xlbridge.core.arrays import Columns, from_rows, text_column, with_gaps
 from xlbridge.core.results import Result, table
+from xlbridge.core.significance import LEVEL, f_tail, holm
 
 
 class ProfileResult(Result):

@@ -6,8 +6,8 @@ from string import ascii_letters
 import numpy as np
 from scipy import special
 
-from xlbridge.analyses.shared.significance import LEVEL, holm
 from xlbridge.core.arrays import Array
+from xlbridge.core.significance import LEVEL, holm
 
 
 @dataclass(frozen=True, eq=False)

@@ -13,8 +13,8 @@ from xlbridge.analyses.rank.maths.fitting import Model
 from xlbridge.analyses.rank.maths.model import ModelTerms
 from xlbridge.analyses.rank.maths.spread import Spread
 from xlbridge.analyses.rank.screening import Screening, screen
-from xlbridge.analyses.shared.significance import LEVEL, holm
 from xlbridge.core.arrays import Array
+from xlbridge.core.significance import LEVEL, holm
 
 _MOST_SHARED = 2e7  # raters times items; past it, segments that share their raters count as independent
 

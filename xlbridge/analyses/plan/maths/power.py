@@ -11,7 +11,7 @@ import numpy as np
 from scipy import special
 
 from xlbridge.analyses.plan.maths.contest import Contest
-from xlbridge.core.arrays import Array
+from xlbridge.core.arrays import Array, laplacian
 
 _DRAWS, _MOST_RIVALS, _STEPS = 4000, 100, 6
 
@@ -56,19 +56,15 @@ class Power:
         abilities = np.zeros(self._contest.n_items)
         for _ in range(_STEPS):
             fitted = special.expit(abilities[:, None] - abilities)
-            inverse = np.linalg.inv(_laplacian(fitted * (1 - fitted)) + 1 / len(abilities))
+            inverse = np.linalg.inv(laplacian(fitted * (1 - fitted)) + 1 / len(abilities))
             abilities += inverse @ (self._chances - fitted).sum(axis=1)
         rivals = np.arange(1, self._rivals + 1)
         influence = inverse[0] - inverse[rivals]
-        tasted = influence @ _laplacian(self._slopes)
-        shared = tasted @ tasted.T - 2 * influence @ _laplacian(self._slopes**2) @ influence.T
+        tasted = influence @ laplacian(self._slopes)
+        shared = tasted @ tasted.T - 2 * influence @ laplacian(self._slopes**2) @ influence.T
         return (
             abilities[0] - abilities[rivals],
             influence[:, 0] - influence[rivals - 1, rivals],
-            influence @ _laplacian(self._chances * (1 - self._chances)) @ influence.T,
+            influence @ laplacian(self._chances * (1 - self._chances)) @ influence.T,
             shared * self._contest.taste,
         )
-
-
-def _laplacian(weights: Array) -> Array:
-    return np.asarray(np.diag(weights.sum(axis=1)) - weights)

@@ -6,6 +6,7 @@ import numpy as np
 from scipy.special import stdtr
 
 from xlbridge.core.arrays import Array
+from xlbridge.core.significance import holm
 
 _FEWEST = 3
 
@@ -39,12 +40,5 @@ def against_others(scores: Array, segment: Array, size: int) -> Compared:
         p_values = 2 * stdtr(freedom, -np.abs(difference) / np.sqrt(np.maximum(pooled, welch) + 1e-12))
     p_values[counts.min(axis=0) < _FEWEST] = np.nan
     # Of two segments, the second's comparison is the first's over again.
-    adjusted = np.tile(_holm(p_values[0]), (2, 1)) if size == 2 else _holm(p_values.ravel()).reshape(p_values.shape)
+    adjusted = np.tile(holm(p_values[0]), (2, 1)) if size == 2 else holm(p_values.ravel()).reshape(p_values.shape)
     return Compared(counts[0].astype(int), means[0], difference, adjusted)
-
-
-def _holm(p_values: Array) -> Array:
-    order = np.argsort(p_values)[: np.isfinite(p_values).sum()]
-    adjusted = np.full(len(p_values), np.nan)
-    adjusted[order] = np.maximum.accumulate(p_values[order] * np.arange(len(order), 0, -1)).clip(max=1)
-    return adjusted

@@ -12,7 +12,7 @@ import numpy as np
 
 from xlbridge.analyses.schedule.maths.dealing import Hand, Pair
 from xlbridge.core import progress
-from xlbridge.core.arrays import Array
+from xlbridge.core.arrays import Array, laplacian
 from xlbridge.core.messages import say
 
 _MOST_STEPS = 300
@@ -36,7 +36,7 @@ class Belief:
         mean, variance, games = np.zeros(len(wins)), 1.0, wins + wins.T
         for _ in range(_PRIOR_ROUNDS):
             chances = _chances(mean[:, None] - mean)
-            precision = _laplacian(games * chances * (1 - chances)) + np.eye(len(wins)) / variance
+            precision = laplacian(games * chances * (1 - chances)) + np.eye(len(wins)) / variance
             covariance = np.linalg.inv(precision)
             step = covariance @ ((wins - games * chances).sum(axis=1) - mean / variance)
             mean += step / max(np.abs(step).max(), 1)
@@ -47,10 +47,6 @@ class Belief:
 
 def _chances(leads: Array) -> Array:
     return np.asarray((1 + np.tanh(leads / 2)) / 2)
-
-
-def _laplacian(weights: Array) -> Array:
-    return np.asarray(np.diag(weights.sum(axis=1)) - weights)
 
 
 def _of_differences(matrix: Array) -> Array:
@@ -67,7 +63,7 @@ def choose(belief: Belief, items: int, raters: int, each: int) -> list[Hand]:
     worth = chances * (1 - chances) * shrunk
     importance = np.zeros_like(leads)
     importance[:items, :items] = (np.exp(-(leads**2) / doubts / 2) / np.sqrt(doubts))[:items, :items]
-    aim = _laplacian(importance)
+    aim = laplacian(importance)
 
     total, most = raters * each, raters * ceil(each / comb(items, 2))
     counts, order = np.zeros((items, items), int), np.argsort(-belief.mean[:items], kind="stable")

@@ -8,9 +8,9 @@ import numpy as np
 from xlbridge.analyses.shared.ratings.means import Means
 from xlbridge.analyses.shared.ratings.panel import Panel, Ratings
 from xlbridge.analyses.shared.segments import Segments
-from xlbridge.analyses.shared.significance import LEVEL, f_tail, holm
 from xlbridge.core.arrays import Array, Columns, stacked, text_column
 from xlbridge.core.messages import say, say_counted, sentences
+from xlbridge.core.significance import LEVEL, f_tail, holm
 from xlbridge.core.text import listed, one_line, quoted
 
 _ROUNDING = 1 / 12  # the variance that whole points add to a rating: a few raters who agree prove no more than that
